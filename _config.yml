@@ -2,7 +2,7 @@ title: Least Squares for Classification
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [".*", _build, _ext, benchmarks, build, coursework, docs, lecture, lsq_helpers, node_modules,
+exclude_patterns: [".*", _build, build, coursework, docs, lsq_checker, lsq_helpers, node_modules,
                    notebooks, tests, tools, web, "**.ipynb_checkpoints"]
 
 # The one place for the repository's address, such as https://github.com/OWNER/NAME.
@@ -23,7 +23,7 @@ sphinx:
   recursive_update: true
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
-    _ext: .
+    tools.extension: .
   config:
     language: en
     myst_heading_anchors: 3

@@ -40,7 +40,7 @@ Run every test, building the site first if it is stale.
   --quick   only tests/unit and tests/web, without those marked slow""",
     "web": """web
 
-Rebuild lsq_helpers/live/static/figures.js from web/. This needs Node and npm.""",
+Rebuild lsq_helpers/live/static/figures.js from web/.""",
     "pdf": """pdf
 
 Print the book and the slides to _build/pdf. This needs Chromium or Chrome.""",

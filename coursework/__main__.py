@@ -9,8 +9,9 @@ import signal
 import sys
 from pathlib import Path
 
+from coursework.handout.outline import names
+
 from . import DEFAULT_SEED, CourseworkError, Limits
-from .outline import names
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -19,24 +20,24 @@ def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
     if options.command == "mark":
-        from .mark import open_lab
+        from coursework.marking.lab import open_lab
 
         open_lab(options.folder, others)
         return 0
     if others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
 
-    from ._worker import skip_slow_import
+    from coursework.grading.worker import skip_slow_import
 
     skip_slow_import()
     if options.command == "assign":
-        from .handout import assign
+        from coursework.handout.assign import assign
 
         assign(list(dict.fromkeys(options.names)) or names(), options.seed, options.out)
         return 0
 
-    from .grade import grade
-    from .runner import default_jobs
+    from coursework.grading.grade import grade
+    from coursework.grading.runner import default_jobs
 
     limits = Limits(options.timeout, options.memory)
     finished = grade(

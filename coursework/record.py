@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from coursework.grading.runner import Result
+from coursework.handout.outline import Outline
+from coursework.intake.submissions import Submission, read_notebook
+
 from . import CourseworkError
-from .outline import Outline
-from .runner import Result
-from .submissions import Submission, read_notebook
 
 FORMAT = 1
 STAMP, CLASS, ROSTER = "results/assignment.txt", "results/class.json", "results/roster.csv"

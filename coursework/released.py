@@ -5,9 +5,10 @@ import json
 import re
 from pathlib import PurePosixPath
 
-from .outline import Stamp
+from coursework.grading.runner import Result
+from coursework.handout.outline import Stamp
+
 from .record import NOTEBOOKS, File, Folder
-from .runner import Result
 from .sheet import Sheet, as_typed
 
 _PIECE = re.compile(r"^(## Question [^\n]*)$|^(`{3,})text\n([^\n]*)\n\n(.*?)\n\2$", re.M | re.S)

@@ -32,12 +32,3 @@ def site(tmp_path_factory):
                 pytest.fail(str(stop))
             built.touch()
     return book.ROOT / "_build" / "html"
-
-
-@pytest.fixture(scope="session")
-def with_npm():
-    """Skips a test that needs the third-party JavaScript, where npm cannot fetch it."""
-    from tools import npm
-
-    if not npm.ready():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("This needs Node and npm.")

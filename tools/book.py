@@ -10,26 +10,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from . import npm
+from . import deno
 
 ROOT = Path(__file__).resolve().parents[1]
-_LEFT_OUT = (
-    "Left out for want of npm: running cells in the page, opening a table, and the slides. "
-    "To get them, install Node 20 or newer (nodejs.org) and build once more, with a network."
-)
 _JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
 
 
 def build(root: Path = ROOT) -> Path:
     """Bring ``root``/_build/html up to date and return it. Unchanged chapters do not run."""
-    whole = npm.ready()
-    if not whole and os.environ.get("CI", "").lower() in ("true", "1"):
-        sys.exit(f"Under CI nothing may be missing. {_LEFT_OUT}")
+    deno.packages()
     (root / "_build").mkdir(exist_ok=True)
     with FileLock(root / "_build" / "book.lock"):
-        _update(root, f"{_machinery(root)} npm={whole}")
-    if not whole:
-        print(_LEFT_OUT, flush=True)
+        _update(root, _machinery(root))
     return root / "_build" / "html"
 
 
@@ -60,9 +52,12 @@ def _update(root: Path, recipe: str) -> None:
 
 def _machinery(root: Path) -> str:
     """A digest of all that shapes the site, other than its pages and the helper."""
-    files = [path for folder in ("_ext", "tools", "web") for path in (root / folder).rglob("*.*")]
+    files = [root / "_toc.yml", *(root / "tools").rglob("*.*")]
+    for entry in (root / "web").iterdir():
+        if entry.name != "node_modules":
+            files += [entry, *entry.rglob("*.*")]
     digest = hashlib.sha256()
-    for path in sorted([*files, root / "_toc.yml", root / "package-lock.json"]):
+    for path in sorted(files):
         if path.is_file() and path.suffix != ".pyc":
             digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

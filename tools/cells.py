@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from web.cells.lsq_kernel import plan
-from web.cells.lsq_kernel.names import Names
+from tools.lsq_kernel import plan
+from tools.lsq_kernel.names import Names
 
 from . import notebooks
 
-_IN_THE_PAGE = {"lark", "lsq_helpers", "mpmath", "numpy", "sympy", *sys.stdlib_module_names}
+_IN_THE_PAGE = {"lark", "lsq_checker", "lsq_helpers", "mpmath", "numpy", "sympy"}
+_IN_THE_PAGE |= sys.stdlib_module_names
 # What the reader is told is missing, for modules and methods whose own names would not say.
 _NEEDS = {
     "lsq_helpers.plots": "matplotlib",

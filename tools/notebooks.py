@@ -10,7 +10,7 @@ import nbformat
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
-SLIDES = ROOT / "lecture" / "slides.md"
+SLIDES = ROOT / "chapters" / "slides.md"
 SOLUTION = re.compile(r'^<details class="solution">$.*?^</details>$', re.M | re.S)
 _HOW_TO_START = "*To start the figures, choose **Run > Run All Cells** from the menu.*"
 

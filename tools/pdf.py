@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import Page, sync_playwright
 from pypdf import PdfReader
 
-from . import book, chromium, notebooks, npm
+from . import book, chromium, notebooks
 
 _ONLINE_ONLY = {"download"}
 _UNPRINTED = "script, .headerlink, .cell details.hide"
@@ -106,9 +106,7 @@ def _take_solutions(article: Any) -> str:
 
 if __name__ == "__main__":
     built, folder = book.build(), book.ROOT / "_build" / "pdf"
-    jobs = {"least-squares-for-classification.pdf": print_book}
-    if npm.ready():
-        jobs["slides.pdf"] = print_slides
+    jobs = {"least-squares-for-classification.pdf": print_book, "slides.pdf": print_slides}
     print("Printing ...", flush=True)
     folder.mkdir(exist_ok=True)
     with sync_playwright() as playwright:

@@ -13,13 +13,13 @@ from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from lsq_helpers import datasets
-from web.cells.lsq_kernel.packages import refusal
 
-from . import npm, web
+from . import deno, web, wheel
+from .lsq_kernel.packages import refusal
 
-WHEELS = npm.ROOT / ".wheels"
-_SOURCES = web.WEB / "cells"
-_PIN = _SOURCES / "requirements.txt"
+WHEELS = deno.ROOT / ".wheels"
+_TOOLS = deno.ROOT / "tools"
+_PIN = _TOOLS / "page-requirements.txt"
 _PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 # Every host knows the media type of a .js file, and not all know that of a .mjs.
 _PYODIDE = {
@@ -39,8 +39,8 @@ _PURE = {
 Files = Iterator[tuple[str, bytes]]
 
 
-def numpy_wheel() -> Path | None:
-    """The wheel that requirements.txt pins, fetched if it is not yet kept. None if it cannot be."""
+def numpy_wheel() -> Path:
+    """The wheel that page-requirements.txt pins, fetched if it is not yet kept."""
 
     def kept() -> Path | None:
         pin = _PIN.read_text(encoding="utf-8")
@@ -50,8 +50,9 @@ def numpy_wheel() -> Path | None:
     if not kept():
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--retries=1", "--timeout=15"]
         options = ["--no-deps", "--only-binary=:all:", "--require-hashes", *_PLATFORM]
-        subprocess.run([*pip, *options, "--requirement", _PIN, "--dest", WHEELS])
-    return kept()
+        places = ["--requirement", str(_PIN), "--dest", str(WHEELS)]
+        subprocess.run([*pip, *options, *places], capture_output=True)
+    return kept() or sys.exit("The page's numpy needs a network once, and pip could not fetch it.")
 
 
 def install(folder: Path, numpy: Path) -> str:
@@ -61,7 +62,7 @@ def install(folder: Path, numpy: Path) -> str:
     made = json.loads(record.read_text(encoding="utf-8")) if record.exists() else {}
     record.unlink(missing_ok=True)  # If this build is interrupted, the next trusts nothing.
     versions: dict[str, str] = {}
-    recipe = _digest(_read([Path(__file__), npm.ROOT / "package-lock.json", _PIN], npm.ROOT))
+    recipe = _digest(_read([Path(__file__), deno.LOCK, _PIN], deno.ROOT))
 
     def make(name: str, version: str, write: Callable[[Path], object]) -> None:
         versions[name] = _digest([(recipe, version.encode())])
@@ -69,7 +70,7 @@ def install(folder: Path, numpy: Path) -> str:
             write(folder / name)
 
     for name, original in _PYODIDE.items():
-        make(name, "", partial(shutil.copyfile, npm.MODULES / "pyodide" / original))
+        make(name, "", partial(shutil.copyfile, deno.packages() / "pyodide" / original))
     make("numpy.zip", "", partial(_pack, _from_wheel(numpy)))
     make("lsq_helpers.zip", _digest(_our_own()), partial(_pack, _our_own()))
     archives: dict[str, str] = {}
@@ -104,8 +105,9 @@ def _read(paths: Iterable[Path], root: Path) -> Files:
 
 
 def _our_own() -> Files:
-    yield from _read((npm.ROOT / "lsq_helpers").rglob("*"), npm.ROOT)
-    yield from _read((_SOURCES / "lsq_kernel").glob("*.py"), _SOURCES)
+    for package in wheel.PACKAGES:
+        yield from _read((deno.ROOT / package).rglob("*"), deno.ROOT)
+    yield from _read((_TOOLS / "lsq_kernel").glob("*.py"), _TOOLS)
 
 
 def _is_needed(name: str) -> bool:
@@ -118,8 +120,8 @@ def _is_needed(name: str) -> bool:
     return path.suffix in (".py", ".lark") or name.endswith("emscripten.so")
 
 
-def _from_wheel(wheel: Path) -> Files:
-    with zipfile.ZipFile(wheel) as archive:
+def _from_wheel(path: Path) -> Files:
+    with zipfile.ZipFile(path) as archive:
         for name in filter(_is_needed, archive.namelist()):
             yield name, archive.read(name)
 
@@ -157,7 +159,8 @@ def _write_licences(target: Path) -> None:
         "Python is under the PSF License: https://docs.python.org/3/license.html",
         "The two data sets are credited in lsq_helpers/datasets.py and in the book's references.",
     ]
+    store = deno.packages() / ".deno"
     for pattern in ("@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mod", "w3c-keyname"):
-        for name, text in _read(npm.MODULES.glob(f"{pattern}/LICENSE"), npm.MODULES):
-            parts.append(f"{name}\n\n{text.decode()}")
+        for name, text in _read(store.glob(f"{pattern.replace('/', '+')}@*/**/LICENSE"), store):
+            parts.append(f"{name.partition('/')[0]}\n\n{text.decode()}")
     target.write_text("\n\n".join(parts), encoding="utf-8")

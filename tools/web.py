@@ -4,25 +4,27 @@ import json
 import subprocess
 import sys
 
-from . import npm
+from . import deno
 
-WEB = npm.ROOT / "web"
-SCRIPT = npm.ROOT / "lsq_helpers" / "live" / "static" / "figures.js"
+WEB = deno.WEB
+SCRIPT = deno.ROOT / "lsq_helpers" / "live" / "static" / "figures.js"
 # Through its API, since the styles would not fit on a Windows command line.
 _ESBUILD = """
-const options = JSON.parse(require("fs").readFileSync(0, "utf8"));
-process.stdout.write(require("esbuild").buildSync(options).outputFiles[0].contents);
+import { build, stop } from "esbuild";
+const { outputFiles } = await build(await new Response(Deno.stdin.readable).json());
+await stop();
+await new Blob([outputFiles[0].contents]).stream().pipeTo(Deno.stdout.writable);
 """
 
 
 def bundle(entry: str, **options: object) -> str:
     """The file ``web/entry`` and all it imports, minified. ``options`` are esbuild's own."""
-    if not npm.ready():
-        sys.exit("Bundling web/ needs Node 20 or newer, npm, and one run with a network.")
+    deno.packages()
     usual = {"bundle": True, "minify": True, "write": False, "target": "es2022", "charset": "utf8"}
     request = json.dumps({"entryPoints": [str(WEB / entry)], **usual, **options}).encode()
+    command = [deno.executable(), "eval", _ESBUILD]
     done = subprocess.run(
-        ["node", "-e", _ESBUILD], input=request, cwd=npm.ROOT, capture_output=True
+        command, input=request, cwd=WEB, env=deno.variables(), capture_output=True
     )
     if done.returncode:
         sys.exit(f"esbuild could not bundle web/{entry}:\n{done.stderr.decode()}")

@@ -12,12 +12,14 @@ from pathlib import Path
 from .environment import pins
 
 ROOT = Path(__file__).resolve().parents[1]
+PACKAGES = ("lsq_helpers", "lsq_checker")
 
 
 def fingerprint() -> str:
     """A digest that changes whenever the helper, or a version that it runs on, does."""
     # The figures' script changes no result, and the site loads its own copy.
-    sources = [p for p in (ROOT / "lsq_helpers").rglob("*") if p.suffix not in (".pyc", ".js")]
+    files = [path for package in PACKAGES for path in (ROOT / package).rglob("*")]
+    sources = [path for path in files if path.suffix not in (".pyc", ".js")]
     digest = hashlib.sha256()
     for path in [*sorted(sources), ROOT / "pyproject.toml", ROOT / "requirements.txt"]:
         if path.is_file():
@@ -30,7 +32,8 @@ def build_wheel(folder: Path) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
         # setuptools litters the folder it builds in, and ships whatever an old build left there.
         litter = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(ROOT / "lsq_helpers", Path(scratch, "lsq_helpers"), ignore=litter)
+        for package in PACKAGES:
+            shutil.copytree(ROOT / package, Path(scratch, package), ignore=litter)
         shutil.copy(ROOT / "pyproject.toml", scratch)
         script = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
         done = subprocess.run([sys.executable, "-c", script], cwd=scratch, capture_output=True)

@@ -2,7 +2,7 @@
 declare const FIGURE_STYLES: string;
 
 interface Window {
-  /** Only on the site, and only if it was built with npm. */
+  /** Only on the site. */
   lsqTables?: typeof import("./tables/index.js");
 }
 

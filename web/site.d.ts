@@ -13,5 +13,5 @@ declare class Stemmer {
   stemWord(word: string): string;
 }
 
-/** From _ext/search.py. */
+/** From tools/extension/search.py. */
 declare const lsqSearchIndex: IndexedPage[];

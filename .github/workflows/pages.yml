@@ -21,13 +21,7 @@ jobs:
         with:
           python-version: "3.12"
           cache: pip
-      - uses: actions/setup-node@v7
-        with:
-          node-version: "24"
-          cache: npm
       - run: python tasks.py book
-        env:
-          CI: "true" # The build fails rather than leave anything out.
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -1,14 +1,11 @@
 """The build's own behaviour, on a copy of the project with two tiny chapters."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 
-from tools import book, notebooks, npm
+from tools import book, deno, notebooks, runtime
 
 FRONT_MATTER = "".join(notebooks.pages()[0].read_text(encoding="utf-8").partition("\n---\n")[:2])
 TOC = """
@@ -38,21 +35,20 @@ def write(root, name, code, prose=""):
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("un livre é")
-    for folder in ("_ext", "tools", "lsq_helpers", "web"):
-        shutil.copytree(book.ROOT / folder, root / folder)
+    for folder in ("tools", "lsq_checker", "lsq_helpers", "web"):
+        litter = shutil.ignore_patterns("node_modules", "__pycache__")
+        shutil.copytree(book.ROOT / folder, root / folder, ignore=litter)
     (root / "chapters").mkdir()
     identities = (book.ROOT / "chapters" / "identities.md").read_text(encoding="utf-8")
     (root / "chapters" / "identities.md").write_text(
         identities.replace("algebra.md", "two.md"), encoding="utf-8"
     )
-    for file in ("_config.yml", "pyproject.toml", "requirements.txt", "package.json"):
+    for file in ("_config.yml", "pyproject.toml", "requirements.txt"):
         shutil.copy(book.ROOT / file, root / file)
-    shutil.copy(book.ROOT / "package-lock.json", root)
-    if npm.ready():
-        (root / "node_modules").symlink_to(npm.MODULES)
+    (root / "web" / "node_modules").symlink_to(deno.packages())
+    (root / ".wheels").symlink_to(runtime.numpy_wheel().parent)
     (root / "_toc.yml").write_text(TOC, encoding="utf-8")
-    (root / "lecture").mkdir()
-    (root / "lecture" / "slides.md").write_text("# One slide\n", encoding="utf-8")
+    (root / "chapters" / "slides.md").write_text("# One slide\n", encoding="utf-8")
     write(root, "one", "1")
     write(root, "two", "2")
     book.build(root)
@@ -111,22 +107,6 @@ def test_a_reference_to_nothing_fails_though_its_own_page_is_unchanged(root, cap
     said = re.findall(r"one\.md.*There is no (\w+ [\d.]+) to", "".join(capfd.readouterr()))
     assert said == ["equation 2.1", "figure 2.1"]
     write(root, "one", "1")
-
-
-def test_without_npm_one_line_says_what_is_left_out_but_ci_refuses(root, tmp_path):
-    def build(ci):
-        bare = os.environ | {"PATH": str(tmp_path), "PYTHONPATH": str(root), "CI": ci}
-        command = [sys.executable, "-m", "tools.book"]
-        return subprocess.run(command, cwd=root, env=bare, capture_output=True, encoding="utf-8")
-
-    refused = build("true")
-    assert refused.returncode and "Node" in refused.stderr
-    publishers_own = root / "_build" / "html" / "CNAME"
-    publishers_own.touch()
-    built = build("")
-    assert built.returncode == 0 and (built.stdout + built.stderr).count("npm") == 1
-    assert "data-lsq-cell" not in page(root, "one") and "cells/" not in page(root, "one")
-    assert publishers_own.exists() and not (root / "_build/html/_static/cells").exists()
 
 
 def test_buttons_appear_once_the_repository_is_set(root):

@@ -7,8 +7,8 @@ from copy import copy
 import pytest
 from bs4 import BeautifulSoup
 
-from _ext import references
-from web.cells.lsq_kernel.tex import as_html
+from tools.extension import references
+from tools.lsq_kernel.tex import as_html
 
 
 @pytest.mark.parametrize(

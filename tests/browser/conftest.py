@@ -15,7 +15,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tools import chromium, npm
+from tools import chromium, deno
 
 PATIENCE = 90  # seconds; a busy machine starts a kernel slowly
 
@@ -109,9 +109,9 @@ def hosted(site):
 
 
 @pytest.fixture
-def axe(with_npm):
+def axe():
     """The path of axe-core, for ``page.add_script_tag(path=axe)``."""
-    return npm.MODULES / "axe-core" / "axe.min.js"
+    return deno.packages() / "axe-core" / "axe.min.js"
 
 
 class Lab:

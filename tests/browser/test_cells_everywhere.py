@@ -54,7 +54,7 @@ def differences(frame, name):
 
 
 @pytest.fixture
-def frame(page, hosted, with_npm):
+def frame(page, hosted):
     """A frame whose pages all get the same Python, since starting one for each takes minutes."""
     page.set_default_timeout(PATIENCE)
     page.route(f"{hosted}frame", lambda r: r.fulfill(body=HOST, content_type="text/html"))

@@ -72,7 +72,7 @@ def firefox(hosted, tmp_path):
             process.terminate()
 
 
-def test_an_answer_is_typed_marked_and_kept(with_npm, hosted, firefox):
+def test_an_answer_is_typed_marked_and_kept(hosted, firefox):
     firefox.visit(f"{hosted}chapters/06-outliers.html")
     firefox.wait_for("document.querySelector('mjx-container')")
     edit = "[...cell.querySelectorAll('button')].find((button) => button.textContent === 'Edit')"

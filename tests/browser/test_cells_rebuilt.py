@@ -14,7 +14,7 @@ from tools import notebooks
 SAVED = Path(__file__).parents[1] / "data" / "cells-storage-v1.json"
 FRONT_MATTER = "".join(notebooks.pages()[0].read_text(encoding="utf-8").partition("\n---\n")[:2])
 SETTINGS = """
-from _ext.cells import connect as setup
+from tools.extension.cells import connect as setup
 extensions, root_doc, nb_execution_mode = ["myst_nb"], "chapters/page", "off"
 """
 CODE = 'def lead(x, W):\n    ...\ncheck("lead", lead)'
@@ -42,7 +42,7 @@ def build(site, *parts):
     (site / "notebooks" / "page.ipynb.js").write_text(script, encoding="utf-8")
 
 
-def test_work_saved_in_version_1_outlives_a_rebuild(site, hosted, page, with_npm):
+def test_work_saved_in_version_1_outlives_a_rebuild(site, hosted, page):
     shutil.copytree(notebooks.ROOT / "_build/html/_static/cells", site / "_static/cells")
     code, derive = ["### Exercise 1.1: Lead", CODE], ["### Exercise 1.2: A step", DERIVE]
     build(site, "a = 1", "b = 2", "## Exercises", *code, *derive)

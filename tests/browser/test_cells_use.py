@@ -23,8 +23,6 @@ from playwright.sync_api import expect
 from lsq_helpers import least_squares, model
 from lsq_helpers.exercises import check
 
-pytestmark = pytest.mark.usefixtures("with_npm")
-
 
 @pytest.fixture
 def plain_page(page):

@@ -37,7 +37,7 @@ MEASURE = """async slide => {
 
 
 @pytest.fixture
-def project(new_page, site, with_npm):
+def project(new_page, site):
     def start(title=None, screen=SCREENS[0]):
         page = new_page(viewport=screen)
         page.goto((site / "lecture" / "index.html").as_uri())
@@ -138,7 +138,7 @@ def test_the_site_leads_to_the_slides_and_back(page, hosted, axe):
     page.wait_for_url("**/00-welcome.html")
 
 
-def test_they_print_one_to_a_page_with_their_figures(page, site, with_npm):
+def test_they_print_one_to_a_page_with_their_figures(page, site):
     printed = PdfReader(io.BytesIO(pdf.print_slides(page, site)))
     texts = [re.sub(r"\s", "", sheet.extract_text()).replace("ﬁ", "fi") for sheet in printed.pages]
     for title, text in zip(titles(page), texts, strict=True):

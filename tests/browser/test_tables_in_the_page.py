@@ -17,7 +17,7 @@ TEXT = f"Trial 3\r\nlänge;mass;area;batch;class\r\n{TEXT}NA;1;1;a;=1+1\r\n"
 
 
 @pytest.fixture
-def figure(with_npm, site, page):
+def figure(site, page):
     page.goto((site / "chapters" / "playground.html").as_uri())
     return Driver(page)
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from otter.test_files import ExceptionTestFile
 
-from coursework import DEFAULT_SEED, runner
+from coursework import DEFAULT_SEED
 from coursework.__main__ import main
-from coursework.assign import build
-from coursework.outline import PLACEHOLDER, names
+from coursework.grading import runner
+from coursework.handout.build import build
+from coursework.handout.outline import PLACEHOLDER, names
 from tools.wheel import build_wheel
 
 

@@ -14,10 +14,12 @@ import pytest
 from coursework_files import fill, rows_of, zipped
 from markdown_it import MarkdownIt
 
-from coursework import CourseworkError, Limits, download, runner, submissions
+from coursework import CourseworkError, Limits
 from coursework.__main__ import main
-from coursework.outline import PLACEHOLDER, Stamp
-from coursework.runner import Result
+from coursework.grading import runner
+from coursework.grading.runner import Result
+from coursework.handout.outline import PLACEHOLDER, Stamp
+from coursework.intake import download, submissions
 
 ROOT = Path(__file__).resolve().parents[2]
 NAME = "1-derive"

@@ -19,9 +19,11 @@ import pytest
 import yaml
 from coursework_files import fill
 
-from coursework import DEFAULT_SEED, CourseworkError, handout, master
+from coursework import DEFAULT_SEED, CourseworkError
 from coursework.__main__ import main
-from coursework.outline import MASTERS, Outline, Stamp, names
+from coursework.handout import assign as handout
+from coursework.handout import master
+from coursework.handout.outline import MASTERS, Outline, Stamp, names
 
 ROOT = Path(__file__).resolve().parents[2]
 

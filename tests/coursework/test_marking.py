@@ -2,8 +2,8 @@
 
 import pytest
 
-from coursework.assign import build
-from coursework.outline import Outline, names
+from coursework.handout.build import build
+from coursework.handout.outline import Outline, names
 
 # The same tasks done by other routes, with lists, loops and library calls in other cells.
 OTHER_WAYS = {

@@ -6,7 +6,7 @@ import copy
 import jupytext
 import pytest
 
-from coursework.outline import HEADING, MASTERS, names
+from coursework.handout.outline import HEADING, MASTERS, names
 
 OPERATORS = {
     ast.Add: [ast.Sub],

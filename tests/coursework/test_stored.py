@@ -6,7 +6,7 @@ import pytest
 from coursework_files import DATA, fill, give, rows_of, students
 
 from coursework.__main__ import main
-from coursework.marker import Marker
+from coursework.marking.widget import Marker
 
 
 @pytest.fixture

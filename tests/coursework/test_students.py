@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from coursework_files import fill, give, rows_of, students, zipped
 
-from coursework import CourseworkError, download
-from coursework.submissions import read_notebook
+from coursework import CourseworkError
+from coursework.intake import download
+from coursework.intake.submissions import read_notebook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Derive it (12),Current Score

@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 from coursework_files import fill, give, rows_of, students
 
-from coursework import CourseworkError, answers, render
-from coursework.marker import Marker
-from coursework.outline import Outline
-from coursework.submissions import Cell, read_notebook
+from coursework import CourseworkError
+from coursework.handout.outline import Outline
+from coursework.intake import answers
+from coursework.intake.submissions import Cell, read_notebook
+from coursework.marking import render
+from coursework.marking.widget import Marker
 
 
 def place(cells, start):

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tools import cells, notebooks
-from web.cells.lsq_kernel import plan
+from tools.lsq_kernel import plan
 
 FRONT_MATTER = "".join(notebooks.pages()[0].read_text(encoding="utf-8").partition("\n---\n")[:2])
 

@@ -11,10 +11,10 @@ from functools import partial
 import numpy as np
 import pytest
 
+from lsq_checker.algebra.prover import Algebra
+from lsq_checker.reading.notation import Reader
+from lsq_checker.work import Budget, Undecided
 from lsq_helpers.proofs import check_steps
-from lsq_helpers.proofs._algebra import Algebra
-from lsq_helpers.proofs._notation import Reader
-from lsq_helpers.proofs._work import Budget, Undecided
 
 SHAPES = {"A": "DD", "B": "DD", "S": "DD", "G": "DD", "X": "ND", "Y": "ND", "C": "NN"}
 SHAPES |= {"a": "D1", "b": "D1", "u": "N1", "s": "11"}

@@ -9,9 +9,9 @@ import sympy as sp
 from sympy import Derivative, MatrixSymbol, Sum, Trace
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from lsq_checker.algebra.prover import Algebra
+from lsq_checker.reading.from_sympy import read
 from lsq_helpers.proofs import check_equal
-from lsq_helpers.proofs._algebra import Algebra
-from lsq_helpers.proofs._from_sympy import read
 
 N, D, K = sp.symbols("N D K", integer=True, positive=True)
 n, k = sp.symbols("n k", integer=True)

@@ -45,7 +45,7 @@ def test_an_import_the_wrong_way_is_caught(file, name):
         assert strays(web.WEB / file, text) == [name]
 
 
-def test_the_generated_script_matches_its_sources(with_npm):
+def test_the_generated_script_matches_its_sources():
     current = web.SCRIPT.read_text(encoding="utf-8") == web.figures()
     assert current, "The figures' script is stale. Run: python tasks.py web"
 

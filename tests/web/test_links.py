@@ -24,14 +24,14 @@ SCENES = Playground.from_scene("outliers", controls="all").get_state()["_scenes"
 
 
 @pytest.fixture(scope="module")
-def through_javascript(node_script):
+def through_javascript(script_command):
     """For each scene or link given: the link, and what JavaScript reads from it."""
     modules = {"L": "figures/playground/link.js", "S": "figures/playground/scene.js"}
-    script = node_script(modules, RUN)
+    script = script_command(modules, RUN)
 
     def run(*given, scenes=SCENES):
         text = json.dumps({"scenes": scenes, "given": given}).encode()
-        done = subprocess.run(["node", script], input=text, capture_output=True, check=True)
+        done = subprocess.run(script, input=text, capture_output=True, check=True)
         return json.loads(done.stdout)
 
     return run

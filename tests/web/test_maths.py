@@ -34,17 +34,17 @@ every_model = pytest.mark.parametrize("key", MODELS)
 
 
 @pytest.fixture(scope="module")
-def js(node_script):
-    """Calls a JavaScript function, given as text, in one Node process."""
+def js(script_command):
+    """Calls a JavaScript function, given as text, in one Deno process."""
     names = ("model", "models", "least_squares")
-    script = node_script({f"${name}": f"maths/{name}.js" for name in names}, SERVE)
+    script = script_command({f"${name}": f"maths/{name}.js" for name in names}, SERVE)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(["node", script], **pipes) as node:
+    with subprocess.Popen(script, **pipes) as deno:
 
         def call(source, *given):
-            print(json.dumps([source, given], default=lambda a: a.tolist()), file=node.stdin)
-            node.stdin.flush()
-            return json.loads(node.stdout.readline())
+            print(json.dumps([source, given], default=lambda a: a.tolist()), file=deno.stdin)
+            deno.stdin.flush()
+            return json.loads(deno.stdout.readline())
 
         yield call
 

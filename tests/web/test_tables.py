@@ -32,15 +32,15 @@ def each_line(text, form):
 
 
 @pytest.fixture(scope="module")
-def read(node_script):
+def read(script_command):
     modules = {"T": "tables/table.js", "P": "tables/points.js"}
-    script = node_script(modules, RUN)
+    script = script_command(modules, RUN)
 
     def run(*files, mark=None):
         contents = [file.encode() if isinstance(file, str) else file for file in files]
         requests = [{"bytes": base64.b64encode(file).decode(), "mark": mark} for file in contents]
         lines = "\n".join(map(json.dumps, requests)).encode()
-        done = subprocess.run(["node", script], input=lines, capture_output=True, check=True)
+        done = subprocess.run(script, input=lines, capture_output=True, check=True)
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     return run

@@ -7,7 +7,7 @@ import { download } from "./notebook.js";
 import * as storage from "./storage.js";
 
 /**
- * What _ext/cells.py writes into the page.
+ * What tools/extension/cells.py writes into the page.
  * @typedef {object} Entry
  * @property {string} id what the cell's work is saved under
  * @property {string} book its code

@@ -1,4 +1,4 @@
-// The search page. _ext/search.py writes its index, and arrival.js marks the place that it leads to.
+// The search page. tools/extension/search.py writes its index, and arrival.js marks the place that it leads to.
 
 /**
  * @typedef {object} Passage

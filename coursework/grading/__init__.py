@@ -1,0 +1,1 @@
+"""Run each notebook, and give it its automatic marks."""

@@ -1,0 +1,1 @@
+"""From a master to the hand-out, its solution and the archive that grades it."""

@@ -1,0 +1,1 @@
+"""Written marks, totals, and what goes back to the course site."""

@@ -1,0 +1,1 @@
+"""From typed text or sympy expressions to shaped trees."""
