@@ -69,7 +69,7 @@ function code() {
 }
 
 function warning() {
-  return storage.available ? "" : storage.UNAVAILABLE;
+  return storage.warning();
 }
 
 /** @param {number} index */
@@ -84,7 +84,7 @@ function goTo(index) {
 /** @param {number} index */
 function save(index) {
   const { text, solved, book } = /** @type {Cell} */ (cells[index]);
-  storage.save(entries[index].id, text !== book || solved ? { page, text, solved } : null);
+  storage.store.set(entries[index].id, text !== book || solved ? { page, text, solved } : null);
   summarise();
 }
 
@@ -131,7 +131,7 @@ if (heading) heading.after(line);
 else document.querySelector("article > section")?.append(line);
 
 restore();
-storage.watch(restore);
+storage.store.watch(restore);
 matchMedia("print").addEventListener("change", ({ matches }) => print(matches));
 addEventListener("beforeprint", () => print(true));
 addEventListener("afterprint", () => print(false));

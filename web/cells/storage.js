@@ -1,64 +1,25 @@
-/** The reader's work, kept in the browser. docs/cells.md gives the format. */
+/** The reader's work on cells, kept in the browser. docs/formats.md gives the format. */
 
+import { isAvailable, Store } from "../kit/storage.js";
 import { ROOT } from "./assets.js";
 
-/** @typedef {{page: string, text: string, solved: boolean}} Work */
+export const store = new Store(`lsq-cells:1:${ROOT.pathname}:`);
 
-// One key for each cell, so that two tabs do not overwrite each other's cells.
-const PREFIX = `lsq-cells:1:${ROOT.pathname}:`;
+const blocked = !isAvailable();
 
-export const UNAVAILABLE =
-  "This browser is not saving your work. Download the chapter before you leave the page.";
-
-/** Whether the last attempt to save worked. */
-export let available = attempt(() => {
-  localStorage.setItem(PREFIX, "");
-  localStorage.removeItem(PREFIX);
-});
-
-/** @param {() => void} action */
-function attempt(action) {
-  try {
-    action();
-    return true;
-  } catch {
-    return false; // Storage is blocked, or full.
-  }
+/** Why the work is not being saved, if it is not. */
+export function warning() {
+  if (!blocked && !store.failing) return "";
+  return "This browser is not saving your work. Download the chapter before you leave the page.";
 }
 
 /** All the work saved for this book, by cell id. */
 export function load() {
-  /** @type {Map<string, Work>} */
+  /** @type {Map<string, {page: string, text: string, solved: boolean}>} */
   const found = new Map();
-  attempt(() => {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) {
-      attempt(() => {
-        const work = JSON.parse(localStorage[key]);
-        if (typeof work.text === "string") found.set(key.slice(PREFIX.length), work);
-      });
-    }
-  });
+  for (const id of store.keys()) {
+    const work = store.get(id);
+    if (typeof work?.text === "string") found.set(id, work);
+  }
   return found;
-}
-
-/**
- * @param {string} id
- * @param {Work | null} work null forgets it
- */
-export function save(id, work) {
-  available = attempt(() =>
-    work
-      ? localStorage.setItem(PREFIX + id, JSON.stringify(work))
-      : localStorage.removeItem(PREFIX + id),
-  );
-}
-
-/**
- * Hear of work saved in another tab.
- * @param {(id: string) => void} listen
- */
-export function watch(listen) {
-  addEventListener("storage", ({ key }) => {
-    if (key?.startsWith(PREFIX)) listen(key.slice(PREFIX.length));
-  });
 }
