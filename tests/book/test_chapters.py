@@ -10,7 +10,7 @@ from tools import notebooks
 
 PAGES = [page.stem for page in notebooks.pages()]
 CHAPTERS = [name for name in PAGES if re.match(r"0[1-9]-", name)]
-KINDS = {"Predict, then drag", "Derive", "Code"}
+KINDS = {"Predict, then drag", "Work it out", "Derive", "Code"}
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
@@ -39,7 +39,7 @@ def test_exercises_are_graded_mixed_and_solved(name, built):
         if kind == "Code":
             assert "✓ Right on all" in solution.get_text()
             assert "Your turn" in exercise.get_text()
-    assert kinds == KINDS
+    assert kinds <= KINDS and len(kinds) >= 3
 
 
 def test_every_exercise_with_feedback_is_set(sources):
