@@ -1,22 +1,22 @@
 """Keep .venv in step with requirements.txt. This runs before anything is installed.
 
-No environment is ever emptied, moved or deleted, since any of them may hold its user's work.
+The environment is never emptied, moved or deleted, since it may hold its user's work.
 """
 
 import hashlib
 import json
 import os
 import re
-import sqlite3
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import count
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 ROOT = Path(__file__).resolve().parents[1]
-# In each environment that we have installed into: its folder, then what was installed.
+# In an environment that we have installed into: its folder, then what was installed.
 _STAMP = "installed.txt"
 _JUPYTER_BOOK_2 = (
     "Jupyter Book 2 is a different program, which ignores _config.yml; this book needs version 1."
@@ -39,21 +39,22 @@ def prepare(root: Path = ROOT) -> str:
     contents = hashlib.sha256(requirements.encode() + (root / "pyproject.toml").read_bytes())
     wanted = f"{place} {contents.hexdigest()}"
 
+    venv = root / ".venv"
     with _one_at_a_time(root):
-        venv, versions = _choose(root, pins(requirements))
+        versions = _open(venv, pins(requirements))
         python, stamp = _python(venv), venv / _STAMP
         found = stamp.read_text(encoding="utf-8") if stamp.exists() else None
         if found == wanted and pins(requirements).items() <= versions.items():
             return python
 
         if versions.get("jupyter-book", "").startswith("2"):
-            _say(f"Found Jupyter Book 2 in {venv.name}, and replacing it. {_JUPYTER_BOOK_2}")
+            _say(f"Found Jupyter Book 2 in .venv, and replacing it. {_JUPYTER_BOOK_2}")
         if "pip" not in versions and _run(python, ["ensurepip"], root):
-            sys.exit(f"Could not add pip to {venv.name}. On Debian or Ubuntu, get python3-venv.")
+            sys.exit("Could not add pip to .venv. On Debian or Ubuntu, get python3-venv.")
         # pip would trust packages left half-written, and scripts that name the folder's old place.
         repair = ["--force-reinstall"] if found and not found.startswith(place) else []
         doing = "Repairing" if repair else "Installing the packages into"
-        _say(f"{doing} {venv.name}, which can take a few minutes ...")
+        _say(f"{doing} .venv, which can take a few minutes ...")
         stamp.write_text("unfinished", encoding="utf-8")
         options = ["--disable-pip-version-check", *repair, "-r", "requirements.txt"]
         if status := _run(python, ["pip", "install", *options], root):
@@ -81,42 +82,55 @@ def variables(python: str, root: Path = ROOT) -> dict[str, str]:
     }
 
 
-def _choose(root: Path, pinned: dict[str, str]) -> tuple[Path, dict[str, str]]:
-    """The first of .venv, .venv-2, ... that will do, made if need be, and what it holds."""
-    passed_over, numbers, venv = [], count(2), root / ".venv"
-    while os.path.lexists(venv) and not (venv.is_dir() and not any(venv.iterdir())):
-        versions = _versions(_python(venv))
-        if versions is None:
-            reason = "it is no working environment of Python 3.11 or newer"
-        else:
-            clashes = [name for name in pinned if versions.get(name, pinned[name]) != pinned[name]]
-            if (venv / _STAMP).exists() or not clashes:
-                return venv, versions
-            reason = f"it is your own, and holds another version of {clashes[0]}"
-        passed_over.append(f"Leaving {venv.name} as it is: {reason}.")
-        venv = root / f".venv-{next(numbers)}"
-    _say("\n".join([*passed_over, f"Making {venv.name} ..."]))
-    base = getattr(sys, "_base_executable", sys.executable)
-    if _run(base, ["venv", "--without-pip", str(venv)], root):
-        sys.exit(f"Could not make {venv.name}. The reason is above.")
-    return venv, {}
+def _open(venv: Path, pinned: dict[str, str]) -> dict[str, str]:
+    """What ``venv`` holds, once it is made. One that cannot serve is left alone."""
+    empty = venv.is_dir() and not any(venv.iterdir())
+    if empty or not os.path.lexists(venv):
+        _say("Making .venv ...")
+        base = getattr(sys, "_base_executable", sys.executable)
+        if _run(base, ["venv", "--without-pip", str(venv)], venv.parent):
+            sys.exit("Could not make .venv. The reason is above.")
+        return {}
+
+    advice = "It is untouched. Rename it, and run this command again to get a new one."
+    versions = _versions(_python(venv))
+    if versions is None:
+        sys.exit(f".venv is no working environment of Python 3.11 or newer. {advice}")
+    if not (venv / _STAMP).exists():
+        for name, version in pinned.items():
+            if versions.get(name, version) != version:
+                clash = f"holds {name} {versions[name]}, where the book needs {version}"
+                sys.exit(f".venv is your own, and {clash}. {advice}")
+    return versions
 
 
 @contextmanager
 def _one_at_a_time(root: Path) -> Iterator[None]:
-    """SQLite has the standard library's one lock that is portable and dies with its process."""
+    """Two pips in one folder would spoil it. The system frees this lock if its holder dies."""
     (root / "_build").mkdir(exist_ok=True)
-    with closing(sqlite3.connect(root / "_build" / "venv.lock", timeout=1)) as lock:
-        for seconds in count():
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-                if seconds == 1:
-                    _say("Waiting for another command, which is installing the packages ...")
+    with (root / "_build" / "venv.lock").open("ab") as file:
+        seconds = 0
+        while not _lock(file):
+            time.sleep(1)
+            seconds += 1
+            if seconds == 2:
+                _say("Waiting for another command, which is installing the packages ...")
         yield
+
+
+def _lock(file: IO[bytes]) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
 
 
 def _python(venv: Path) -> str:

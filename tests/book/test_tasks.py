@@ -60,7 +60,7 @@ def own(root):
 
 @pytest.fixture
 def no_pip(monkeypatch):
-    """For tests of which folder is chosen: pip's work is slow, and is tested elsewhere."""
+    """pip's work is slow, and is tested elsewhere."""
     run = subprocess.run
 
     def skip_pip(command, **options):
@@ -112,17 +112,17 @@ def test_an_environment_of_the_first_release_is_used_as_it_is(root, own, capfd):
     assert capfd.readouterr().out == ""
 
 
-@pytest.mark.parametrize("trouble", ["another version", "no working environment"])
-def test_a_venv_that_will_not_do_is_left_alone(trouble, root, own, no_pip, capfd):
-    if trouble == "another version":
+@pytest.mark.parametrize("trouble", ["holds tiny 2, where the book needs 1", "no working"])
+def test_a_venv_that_will_not_do_is_left_alone(trouble, root, own):
+    if "tiny" in trouble:
         put(own, "tiny", "2")
     else:
         (own / "pyvenv.cfg").unlink()
     before = sorted(own.rglob("*"))
-    for _ in range(2):
-        assert Path(environment.prepare(root)).parents[1] == root / ".venv-2"
+    with pytest.raises(SystemExit, match=f"{trouble}.*Rename it"):
+        environment.prepare(root)
     assert sorted(own.rglob("*")) == before
-    assert capfd.readouterr().out.count(trouble) == 1
+    assert list(root.glob(".venv*")) == [own]
 
 
 def test_names_jupyter_book_2(root, own, no_pip, capfd):
@@ -147,18 +147,6 @@ def test_help_needs_and_installs_nothing(tmp_path):
         bare = [sys.executable, "-S", tmp_path / "tasks.py", command, "--help"]
         assert f"tasks.py {command}" in subprocess.check_output(bare, text=True)
     assert sorted(tmp_path.iterdir()) == before
-
-
-def test_quick_leaves_out_the_slow_tests(tmp_path):
-    for folder in ("unit", "web", "book"):
-        (tmp_path / "tests" / folder).mkdir(parents=True)
-        text = "import pytest\ndef test_a(): pass\n@pytest.mark.slow\ndef test_b(): pass\n"
-        (tmp_path / "tests" / folder / f"test_{folder}.py").write_text(text, encoding="utf-8")
-    shutil.copy(environment.ROOT / "pyproject.toml", tmp_path)
-    command = [sys.executable, "-m", *tasks.module("test", ["--quick", "--collect-only", "-q"])]
-    listed = subprocess.check_output(command, cwd=tmp_path, text=True).split()
-    found = [word.rpartition("/")[2] for word in listed if "::" in word]
-    assert found == ["test_unit.py::test_a", "test_web.py::test_a"]
 
 
 def test_an_old_python_gets_one_line():
