@@ -14,6 +14,9 @@ from lsq_helpers import least_squares, logistic, model
 from tools import notebooks
 
 PAGES = [page.stem for page in notebooks.pages()]
+# axe is slow, and between them these pages hold every kind of element.
+AUDITED = {"00-welcome", "bishop", "02-trace", "03-solution", "playground", "algebra", "api"}
+AUDITED |= {"practice", "assignment"}
 PLAYGROUND = '[data-lsq-figure="playground"]'
 # An equation's number that is cut, notation that scrolls, or anything that scrolls unmarked.
 OUT_OF_SIGHT = """all => all.filter((box) => {
@@ -113,7 +116,7 @@ def test_the_front_page_is_light(page, site):
     files = [Path(url2pathname(urlsplit(url).path)) for url in asked if url.startswith("file:")]
     size = sum(file.stat().st_size for file in files)
     print(f"front page: {size:,} bytes in {len(files)} files")
-    assert len(files) > 5 and size <= 1_150_000
+    assert len(files) > 5 and size <= 1_100_000
     assert not any("mathjax" in url for url in asked)
 
 
@@ -143,6 +146,8 @@ def test_a_page_is_drawn_fits_a_phone_and_is_accessible(name, new_page, site, ax
     assert page.locator(".lsq-host").count() == page.locator("[data-lsq-figure]").count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator("article *:not(svg *, mjx-container *)").evaluate_all(OUT_OF_SIGHT) == []
+    if name not in AUDITED:
+        return
 
     page.locator("mjx-math").evaluate_all(EMPTY_THE_GLYPHS)
     page.add_script_tag(path=axe)

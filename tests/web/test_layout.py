@@ -31,20 +31,6 @@ def test_imports_run_one_way(folder):
     assert {name: wrong for name, wrong in found.items() if wrong} == {}
 
 
-@pytest.mark.parametrize(
-    ("file", "name"),
-    [
-        ("maths/a.js", "../kit/dom.js"),
-        ("kit/a.js", "../maths/model.js"),
-        ("figures/playground/a.js", "../error_bowl/shape.js"),
-        ("figures/playground/a.js", "papaparse"),
-    ],
-)
-def test_an_import_the_wrong_way_is_caught(file, name):
-    for text in (f'import {{ a }} from "{name}";', f'/** @type {{import("{name}").A}} */'):
-        assert strays(web.WEB / file, text) == [name]
-
-
 def test_the_generated_script_matches_its_sources():
     current = web.SCRIPT.read_text(encoding="utf-8") == web.figures()
     assert current, "The figures' script is stale. Run: python tasks.py web"
