@@ -8,51 +8,18 @@ import sys
 import tempfile
 import time
 import zipfile
-from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
-from typing import Any
 
 import psutil
 
 from coursework import Limits
 from coursework.handout.outline import Stamp
 
-NOT_GRADED = "not graded"
+from .result import NOT_GRADED as NOT_GRADED
+from .result import Result as Result
+
 _START_SECONDS = 300
-
-
-@dataclass
-class Result:
-    """What became of one submission.
-
-    Attributes:
-        status: "ok", or a word or two for what went wrong.
-        reason: the same in a sentence.
-        checks: for each question reached, its checks' about, points, passed and message.
-        errors: a line for each cell that raised an exception.
-    """
-
-    status: str
-    reason: str = ""
-    checks: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
-    errors: list[str] = field(default_factory=list)
-
-    @property
-    def ran(self) -> bool:
-        """Whether the notebook was run, so that its score means something."""
-        return self.status in ("ok", "timeout", "out of memory", "crashed")
-
-    @property
-    def refused(self) -> bool:
-        return not self.ran and self.status != NOT_GRADED
-
-    def points(self, question: str) -> int:
-        return sum(check["points"] for check in self.checks.get(question, []) if check["passed"])
-
-    @property
-    def score(self) -> int:
-        return sum(map(self.points, self.checks))
 
 
 def run(code: list[str], stamp: Stamp, archive: Path, limits: Limits, stop: Event) -> Result:
