@@ -35,6 +35,18 @@ _PURE = {
     "markdown.zip": ["markdown_it_py", "mdit_py_plugins", "mdurl"],
     "widgets.zip": ["anywidget", "ipywidgets", "comm", "psygnal", "traitlets", "typing_extensions"],
 }
+#: The archive that holds each top-level module, for those that are fetched on import.
+ARCHIVES = {
+    **{package.removesuffix("_py"): name for name, held in _PURE.items() for package in held},
+    **{package: f"{package}-data.zip" for package in datasets.FILES},
+}
+# Each file, its entry in web/, and esbuild's options.
+_SCRIPTS: dict[str, tuple[str, dict[str, str]]] = {
+    "page.js": ("cells/page.js", {}),
+    "worker.js": ("cells/worker.js", {"format": "esm"}),
+    "editor.js": ("cells/editor.js", {"globalName": "lsqEditor"}),
+    "style.css": ("cells/style.css", {}),
+}
 
 Files = Iterator[tuple[str, bytes]]
 
@@ -55,42 +67,58 @@ def numpy_wheel() -> Path:
     return kept() or sys.exit("The page's numpy needs a network once, and pip could not fetch it.")
 
 
-def install(folder: Path, numpy: Path) -> str:
-    """Bring ``folder`` up to date, and return a version that changes whenever it does."""
-    folder.mkdir(parents=True, exist_ok=True)
-    record = folder / "versions.json"
-    made = json.loads(record.read_text(encoding="utf-8")) if record.exists() else {}
-    record.unlink(missing_ok=True)  # If this build is interrupted, the next trusts nothing.
-    versions: dict[str, str] = {}
-    recipe = _digest(_read([Path(__file__), deno.LOCK, _PIN], deno.ROOT))
+class _Folder:
+    """Makes a file only if it is missing, or was made from something else."""
 
-    def make(name: str, version: str, write: Callable[[Path], object]) -> None:
-        versions[name] = _digest([(recipe, version.encode())])
-        if made.get(name) != versions[name] or not (folder / name).exists():
-            write(folder / name)
+    def __init__(self, path: Path, record: str) -> None:
+        path.mkdir(parents=True, exist_ok=True)
+        self.versions: dict[str, str] = {}
+        self._path, self._record = path, path / record
+        self._made = json.loads(self._record.read_bytes()) if self._record.exists() else {}
+        self._record.unlink(missing_ok=True)  # If this is interrupted, the next trusts nothing.
+        self._recipe = _digest(_read([Path(__file__), deno.LOCK, _PIN], deno.ROOT))
 
+    def make(self, name: str, version: str, write: Callable[[Path], object]) -> None:
+        self.versions[name] = _digest([(self._recipe, version.encode())])
+        if self._made.get(name) != self.versions[name] or not (self._path / name).exists():
+            write(self._path / name)
+
+    def finish(self) -> dict[str, str]:
+        self._record.write_text(json.dumps(self.versions), encoding="utf-8")
+        return self.versions
+
+
+def install_python(path: Path) -> dict[str, str]:
+    """Bring Pyodide and the packages' archives in ``path`` up to date. Returns their versions."""
+    numpy = numpy_wheel()
+    folder = _Folder(path, "python-versions.json")
     for name, original in _PYODIDE.items():
-        make(name, "", partial(shutil.copyfile, deno.packages() / "pyodide" / original))
-    make("numpy.zip", "", partial(_pack, _from_wheel(numpy)))
-    make("lsq_helpers.zip", _digest(_our_own()), partial(_pack, _our_own()))
-    archives: dict[str, str] = {}
+        folder.make(name, "", partial(shutil.copyfile, deno.packages() / "pyodide" / original))
+    folder.make("numpy.zip", "", partial(_pack, _from_wheel(numpy)))
+    folder.make("lsq_helpers.zip", _digest(_our_own()), partial(_pack, _our_own()))
     for name, packages in _PURE.items():
-        make(name, str([*map(metadata.version, packages)]), partial(_pack, _installed(packages)))
-        archives |= {package.removesuffix("_py"): name for package in packages}
+        releases = str([metadata.version(package) for package in packages])
+        folder.make(name, releases, partial(_pack, _installed(packages)))
     for package in datasets.FILES:
-        archives[package] = name = f"{package}-data.zip"
-        make(name, _digest(_data(package)), partial(_pack, _data(package)))
+        folder.make(ARCHIVES[package], _digest(_data(package)), partial(_pack, _data(package)))
+    return folder.finish()
 
-    files = {n: {"version": v, "size": (folder / n).stat().st_size} for n, v in versions.items()}
-    scripts = [path for home in ("cells", "kit") for path in (web.WEB / home).glob("*.*")]
-    version = _digest([*_read(scripts, web.WEB), (json.dumps(files), b"")])
-    define = {"CELLS": json.dumps({"version": version, "files": files, "archives": archives})}
-    make("page.js", version, partial(_bundle, define=define))
-    make("worker.js", version, partial(_bundle, define=define, format="esm"))
-    make("editor.js", version, partial(_bundle, globalName="lsqEditor"))
-    make("style.css", version, _bundle)
-    make("LICENSES.txt", "", _write_licences)
-    record.write_text(json.dumps(versions), encoding="utf-8")
+
+def install(path: Path) -> str:
+    """Bring Python and the scripts in ``path`` up to date. Returns a version of them all."""
+    files = {
+        name: {"version": version, "size": (path / name).stat().st_size}
+        for name, version in install_python(path).items()
+    }
+    homes = {"kit", *(entry.partition("/")[0] for entry, _ in _SCRIPTS.values())}
+    sources = [source for home in homes for source in (web.WEB / home).glob("*.*")]
+    version = _digest([*_read(sources, web.WEB), (json.dumps(files), b"")])
+    define = {"CELLS": json.dumps({"version": version, "files": files, "archives": ARCHIVES})}
+    folder = _Folder(path, "versions.json")
+    for name, (entry, options) in _SCRIPTS.items():
+        folder.make(name, version, partial(_bundle, entry, define=define, **options))
+    folder.make("LICENSES.txt", "", _write_licences)
+    folder.finish()
     return version
 
 
@@ -148,8 +176,8 @@ def _pack(files: Files, target: Path) -> None:
             archive.writestr(name, data)
 
 
-def _bundle(target: Path, **options: object) -> None:
-    target.write_text(web.bundle(f"cells/{target.name}", **options), encoding="utf-8")
+def _bundle(entry: str, target: Path, **options: object) -> None:
+    target.write_text(web.bundle(entry, **options), encoding="utf-8")
 
 
 def _write_licences(target: Path) -> None:

@@ -18,7 +18,7 @@ _CELL = re.compile(r'<div class="cell (?![^"]*tag_remove-input)[^"]*docutils con
 def _install(app: Sphinx, config: Config) -> None:
     folder = Path(app.outdir, "_static", "cells")
     # Sphinx writes every page again when this setting changes.
-    config.lsq_cells_version = runtime.install(folder, runtime.numpy_wheel())
+    config.lsq_cells_version = runtime.install(folder)
 
 
 def _mark(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
