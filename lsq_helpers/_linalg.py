@@ -19,7 +19,7 @@ class Centred(NamedTuple):
     mean: Matrix  # (D,)
     rows: Matrix  # (M, D)
     rounding: Matrix  # (D,), the length of the error that each column may carry
-    N: int
+    given: Matrix  # (N, D), the data themselves
 
 
 def centre(eps: Matrix, *parts: Matrix) -> list[Centred]:
@@ -45,7 +45,10 @@ def centre(eps: Matrix, *parts: Matrix) -> list[Centred]:
     R = R[1 : edges[1]]
     size = np.sqrt(N) * np.abs(mean) + 2 * np.hypot.reduce(R, axis=0, initial=0.0)
     size[spans[0]] *= eps / _EPS
-    return [Centred(mean[span], R[:, span], _EPS * size[span], N) for span in spans]
+    return [
+        Centred(mean[span], R[:, span], _EPS * size[span], A)
+        for A, span in zip(parts, spans, strict=True)
+    ]
 
 
 def whiten(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
@@ -61,7 +64,9 @@ def whiten(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
         return np.zeros((D, 0)), np.zeros((M, 0))
     R = X.rows * varies
 
-    if ridge > 0 and D > M:
+    if ridge == 0:
+        _check_powers(X, np.where(varies, spread, np.inf))
+    elif D > M:
         # Penalised weights lie in the span of the rows, which is the smaller space here.
         # Householder's QR keeps small features accurate if the large ones come first.
         order = np.argsort(-spread)
@@ -76,9 +81,32 @@ def whiten(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
     scale = np.where(varies, np.hypot(spread, np.sqrt(ridge)), np.inf)
     U, s, Vt = np.linalg.svd(A / scale, full_matrices=False)
     noise = np.abs(Vt) @ (X.rounding / scale)
-    keep = s > 4 * _EPS * np.sqrt(max(X.N, D)) * s[0] + noise
+    keep = s > 4 * _EPS * np.sqrt(max(len(X.given), D)) * s[0] + noise
     keep &= s * np.linalg.norm(U[:M], axis=0) > noise  # A ridge must not pass noise off as data.
     return Vt[keep].T / s[keep] / scale[:, None], U[:M, keep]
+
+
+def _check_powers(X: Centred, spread: Matrix) -> None:
+    """Refuse powers of a feature so far from 0 that rounding has blurred their curvature.
+
+    They would pass for dependent columns, and the fit would silently have a lower degree.
+    """
+    N, D = X.given.shape
+    offsets = np.sqrt(N) * np.abs(X.mean) / spread  # in standard deviations
+    for j in np.flatnonzero(offsets > 1):
+        # Each power multiplies the share of rounding in what it adds. Which first passes 1%?
+        x, share, growth = X.given[:, j], 2 * X.rounding[j] / spread[j], 2 * offsets[j] + 2
+        power = max(2, 1 + int(np.ceil(np.log(0.01 / share) / np.log(growth))))
+        if power > D or power * np.log10(np.abs(x).max()) > 300:
+            continue
+        for k in np.flatnonzero(np.isclose(X.given[0], x[0] ** power, rtol=0.01, atol=0)):
+            is_power = np.abs(X.given[:, k] - x**power).max() <= power * X.rounding[k]
+            if is_power and k != j and len(np.unique(x)) > power:
+                raise ValueError(
+                    f"Column {k} of X is column {j} to the power {power}, but rounding has blurred "
+                    f"its curve: column {j} varies too little beside its mean, {X.mean[j]:.6g}. "
+                    "Subtract that offset before you take the powers."
+                )
 
 
 def pseudo_inverse(X: Centred, ridge: float) -> Matrix:

@@ -12,8 +12,9 @@ def fit(X: ArrayLike, T: ArrayLike, ridge: float = 0.0) -> Matrix:
 
     The softmax of their outputs is Bayes' rule for those Gaussians.
     Class k, with Nₖ points and mean mₖ, has the weights Σ⁻¹mₖ and the bias ln(Nₖ/N) − ½mₖᵀΣ⁻¹mₖ.
-    The covariance is Σ = (RᵀR + ridge·I)/N, where each row of R is a point less its class's mean;
-    with no ridge, a direction in which no class has any spread is ignored.
+    The covariance is Σ = (RᵀR + ridge·I)/N, where each row of R is a point less its class's mean.
+    With no ridge, a direction in which the classes differ but none has any spread would get
+    infinite weights. It is given a thousandth of the whole data's spread, and so parts them.
     Adding one vector to every column changes no probability, so the rows of W are made to sum to 0.
 
     >>> X, labels = np.array([[0.0], [2], [3], [4], [6]]), np.array([0, 0, 1, 1, 1])
@@ -33,9 +34,12 @@ def fit(X: ArrayLike, T: ArrayLike, ridge: float = 0.0) -> Matrix:
 
     means = T.T @ X / sizes[:, None]
     [R] = centre(eps, X - T @ means)
-    # Find B with Σ⁻¹ = N·BBᵀ. A ridge makes Σ invertible wherever the data vary at all.
-    B, _ = whiten(whole if ridge else R._replace(rounding=whole.rounding), ridge)
-    B = B @ np.linalg.inv(np.linalg.qr(np.vstack([R.rows @ B, np.sqrt(ridge) * B]), mode="r"))
+    # Find B with Σ⁻¹ = N·BBᵀ. Along each of its directions, the data as a whole have spread 1.
+    B, _ = whiten(whole, ridge)
+    _, within, Vt = np.linalg.svd(np.vstack([R.rows @ B, np.sqrt(ridge) * B]), full_matrices=False)
+    B = B @ Vt.T
+    only_rounding = within <= 4 * whole.rounding @ np.abs(B)
+    B /= np.where(only_rounding, np.maximum(within, 1e-3), within)
     weights = N * B @ (means @ B).T
     biases = np.log(sizes / N) - np.diag(means @ weights) / 2
 

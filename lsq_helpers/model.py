@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .validation import Matrix, as_features, as_labels, as_matrix, as_weights
+from .validation import Matrix, as_features, as_labels, as_matrix, as_weights, precision
 
 
 def augment(X: ArrayLike) -> Matrix:
@@ -51,18 +51,27 @@ def classify(X: ArrayLike, W: ArrayLike) -> NDArray[np.intp]:
 def polynomial(X: ArrayLike, degree: int) -> Matrix:
     """Every product of one to ``degree`` features, lowest degree first.
 
-    For ``X`` (N, 2) and degree 2 the (N, 5) columns are x₁, x₂, x₁², x₁x₂, x₂².
+    For ``X`` (N, 2) and degree 2 the (N, 5) columns are x₁, x₂, x₁², x₁x₂, x₂². Several float32
+    features give float32, so that a fit does not take their rounding for information.
     """
-    X = as_features(X)
+    eps, X = precision(X).max(), as_features(X)
     if not isinstance(degree, int | np.integer) or degree < 1:
         raise ValueError(f"degree must be a whole number, 1 or more; got {degree!r}.")
-    return np.column_stack(
+    products = np.column_stack(
         [
             X[:, columns].prod(axis=1)
             for power in range(1, degree + 1)
             for columns in combinations_with_replacement(range(X.shape[1]), power)
         ]
     )
+    kind = next(k for k in (np.float16, np.float32, np.float64) if np.finfo(k).eps == eps)
+    if kind is np.float64 or X.shape[1] == 1:
+        return products
+    if np.abs(products).max() > np.finfo(kind).max:
+        raise ValueError(f"The products of X are too large for {kind.__name__}. Rescale it.")
+    # A table may also have a float64 column, such as a timestamp, that needs all its digits.
+    spoilt = np.abs(X.astype(kind) - X) > 1e-3 * X.std(axis=0)
+    return products if spoilt.any() else np.asarray(products, dtype=kind)
 
 
 def turn(W_before: ArrayLike, W_after: ArrayLike) -> float:

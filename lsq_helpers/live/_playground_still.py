@@ -1,6 +1,7 @@
 """The playground as a still picture, for print and for pages with JavaScript off."""
 
 import warnings
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,7 +22,9 @@ def still(scene: Scene, controls: list[str], overlay: dict[str, Any] | None) -> 
     X, labels = np.array(scene["points"]), np.array(scene["labels"])
     degree = 2 if scene["features"] == "quadratic" else 1
     features, T = model.polynomial(X, degree), model.one_hot(labels, len(scene["classes"]))
-    with warnings.catch_warnings(action="ignore"):  # The live figure says these in its own words.
+    fits = {}
+    # The live figure gives the warnings and the refusals in its own words.
+    with warnings.catch_warnings(action="ignore"), suppress(ValueError):
         fits = {
             key: MODELS[key].fit_present(features, T, scene["ridge"][spelled])
             for key, spelled in SPELLED.items()

@@ -77,6 +77,29 @@ def test_ldas_ridge_is_added_to_the_scatter_even_where_there_is_none(D):
     assert_allclose(lda.fit(X, one_hot(labels), ridge=7)[1:], expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("offset", [0, 0.1, 1e6])
+def test_lda_uses_a_direction_with_no_spread_within_classes(offset):
+    X = np.array([[0], [0], [1], [1]]) + offset
+    assert classify(X, lda.fit(X, one_hot([0, 0, 1, 1]))).tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("K", [2, 5])
+@pytest.mark.parametrize("D", [19, 2000])
+def test_lda_parts_its_own_points_when_features_are_many(K, D):
+    X, labels = np.random.default_rng(0).normal(size=(20, D)), np.arange(20) % K
+    assert classify(X, lda.fit(X, one_hot(labels))).tolist() == labels.tolist()
+
+
+def test_classes_that_such_a_direction_does_not_part_are_left_to_the_others():
+    labels = np.arange(30) % 3
+    x = np.random.default_rng(0).normal(size=30) + labels
+    X, pair = np.column_stack([x, labels == 2]), labels < 2
+    Y = logistic.probabilities(X, lda.fit(X, one_hot(labels)))
+    expected = LinearDiscriminantAnalysis().fit(x[:, None], labels).predict(x[:, None])
+    assert (Y.argmax(axis=1)[~pair] == 2).all()
+    assert (Y.argmax(axis=1)[pair] == expected[pair].clip(0, 1)).all()
+
+
 def test_lda_cures_masking_but_not_outliers():
     assert (errors(lda.fit, datasets.masking), errors(lda.fit, datasets.outliers)) == (0, 6)
 

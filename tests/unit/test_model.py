@@ -5,9 +5,10 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.polynomial import Chebyshev
 from sklearn.preprocessing import PolynomialFeatures
 
-from lsq_helpers import datasets, least_squares, logistic, model
+from lsq_helpers import datasets, hinge, lda, least_squares, logistic, model
 
 
 def test_the_one_comes_first():
@@ -30,10 +31,53 @@ def test_rounding_does_not_break_a_tie():
 
 def test_a_clear_lead_is_no_tie_however_large_the_features():
     labels = np.repeat([0, 1, 2], 100)
-    X = model.polynomial(np.linspace(1.7e9, 1.7e9 + 180, 300)[:, None], 2)
+    X = model.polynomial(np.linspace(1.7e9, 1.7e9 + 3600, 300)[:, None], 2)
     W = least_squares.fit(X, model.one_hot(labels))
     assert model.classify(X, W).tolist() == model.outputs(X, W).argmax(axis=1).tolist()
     assert np.mean(model.classify(X, W) == labels) > 0.9
+
+
+@pytest.mark.parametrize("fit", [least_squares.fit, lda.fit, logistic.fit, hinge.fit])
+def test_powers_blurred_by_an_offset_are_refused(fit):
+    times = 1.7e9 + np.array([[0.0], [60], [120]])
+    with pytest.raises(ValueError, match="Subtract that offset"):
+        fit(model.polynomial(times, 2), model.one_hot([0, 1, 0]), ridge=0)
+
+
+def test_a_polynomial_far_from_zero_is_right_or_refused():
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(300):
+        degree, N = rng.integers(2, 9), rng.integers(3, 40)
+        offset = rng.choice([-1, 1]) * 10 ** rng.uniform(0, 12)
+        x, t = offset + rng.uniform(-1, 1, N) * 10 ** rng.uniform(0, 3), rng.integers(0, 2, N)
+        degree = min(degree, N // 3 + 1)
+        X = model.polynomial(x[:, None], degree)
+        try:
+            y = model.outputs(X, least_squares.fit(X, t[:, None]))[:, 0]
+        except ValueError as error:
+            refused += "Subtract that offset" in str(error)
+        else:
+            np.testing.assert_allclose(y, Chebyshev.fit(x, t, degree)(x), atol=0.02)
+    assert 50 < refused < 250
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+@pytest.mark.parametrize("table", [False, True])
+def test_the_rounding_of_float32_stays_rounding_in_a_polynomial(degree, table):
+    celsius, t = np.float32([0.1, 7.3, 12.9, 21.7, 30.2]), np.array([0, 1, 0, 1, 1])
+    X, at = np.column_stack([celsius, 1.8 * celsius + 32]), [20, 68.1]
+    if table:
+        X, at = pd.DataFrame(X).assign(constant=0.0), [*at, 0]
+    W = least_squares.fit(model.polynomial(X, degree), t[:, None])
+    expected = Chebyshev.fit(celsius.astype(float), t, degree)(20)
+    assert model.outputs(model.polynomial([at], degree), W) == pytest.approx(expected, abs=0.005)
+
+
+def test_a_polynomial_spoils_no_column_to_suit_another():
+    table = pd.DataFrame({"heat": np.float32([0.1, 0.2]), "time": [1.7e9, 1.7e9 + 1]})
+    assert model.polynomial(table, 1)[:, 1].tolist() == [1.7e9, 1.7e9 + 1]
+    with pytest.raises(ValueError, match="too large for float16"):
+        model.polynomial(np.float16([[300, 1], [2, 3]]), 2)
 
 
 def test_polynomial_matches_scikit_learn():

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import warnings
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -176,12 +177,24 @@ def test_an_empty_class_never_wins_and_changes_no_other(fit, key):
     assert_allclose(found["W"], in_python(key, X, labels + 1, K + 1, 0.01)[0], atol=1e-4)
 
 
-@every_model
-def test_with_a_ridge_a_feature_with_no_spread_within_classes_is_used(fit, key):
+@pytest.mark.parametrize("key, ridge", [*((key, 5.0) for key in MODELS), ("lda", 0.0)])
+def test_a_feature_with_no_spread_within_classes_is_used(fit, key, ridge):
     X, labels, K, _ = scene(5)
-    X[:, 0] = labels
-    expected = shown(key, X, in_python(key, X, labels, K, 5.0)[0])
-    assert_allclose(fit(key, X, labels, K, 5.0)["shown"], expected, atol=1e-5)
+    X[:, 0] = labels // 2 + 0.1
+    W, found = in_python(key, X, labels, K, ridge)[0], fit(key, X, labels, K, ridge)
+    assert_allclose(found["shown"], shown(key, X, W), atol=1e-5)
+    assert_allclose(found["W"], W, rtol=1e-4, atol=1e-4)
+
+
+@every_model
+def test_both_refuse_the_same_blurred_squares(fit, key):
+    labels, refusals = [0, 1, 0, 1, 1], []
+    for offset in 10.0 ** np.arange(4, 14):
+        X = model.polynomial(offset + np.array([[0], [60], [120], [150], [240]]), 2)
+        refusals.append(fit(key, X, labels, 2, 0.0) is None)
+        with pytest.raises(ValueError, match="offset") if refusals[-1] else nullcontext():
+            in_python(key, X, labels, 2, 0.0)
+    assert set(refusals) == {False, True}
 
 
 @every_model

@@ -134,6 +134,29 @@ export function whiten({ R: all, rounding, N }, ridge) {
 }
 
 /**
+ * Whether X holds powers of a feature so far from 0 that rounding has blurred their curvature,
+ * by the rule of `_check_powers`.
+ * @param {Columns} X
+ */
+export function hasBlurredPowers(X) {
+  return X.some((x) => {
+    // Nearly always no column starts with this one's square, and the points need not be read.
+    const others = X.filter((other) => other !== x);
+    if (!others.some((other) => other[0] === x[0] * x[0])) return false;
+    const middle = mean(x);
+    let squares = 0;
+    for (let n = 0; n < x.length; n++) squares += (x[n] - middle) ** 2;
+    const offset = Math.abs(middle) / Math.sqrt(squares / x.length);
+    const share = 2 * Number.EPSILON * (offset + 2);
+    if (!(offset > 1 && share < 2)) return false;
+    const power = Math.max(2, 1 + Math.ceil(Math.log(0.01 / share) / Math.log(2 * offset + 2)));
+    /** @param {Float64Array} other */
+    const isPower = (other) => other.every((v, n) => Math.abs(v / x[n] ** power - 1) < 1e-14);
+    return power <= X.length && others.some(isPower) && new Set(x).size > power;
+  });
+}
+
+/**
  * Jacobi's singular value decomposition: rotate the columns of A, in place, until they are
  * orthogonal. Returns the rotation V, so that the new A is the old A times V.
  * @param {Columns} A

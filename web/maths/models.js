@@ -3,6 +3,7 @@
 import { hinge } from "./hinge.js";
 import { lda } from "./lda.js";
 import { leastSquares } from "./least_squares.js";
+import { hasBlurredPowers } from "./linalg.js";
 import { logistic, softmax } from "./logistic.js";
 
 /** @typedef {import("./linalg.js").Columns} Columns */
@@ -100,7 +101,8 @@ const ROWS = {
  * @typedef {[X: Columns, labels: ArrayLike<number>, K: number, options?: Options]} Given
  * @typedef {keyof typeof ROWS} ModelKey
  *
- * @typedef {object} Uses A fit is null if fewer than two classes have points, or on overflow.
+ * @typedef {object} Uses A fit is null if fewer than two classes have points, or where Python
+ *   would refuse the data: on overflow, and for blurred powers.
  * @property {ModelKey} key
  * @property {(...given: Given) => Found | null} fit
  * @property {(...given: Given) => Fitting} steps `fit` with pauses, during which X must not change
@@ -145,7 +147,7 @@ function* fitPresent(row, X, given, K, { ridge = row.ridge, previous, rough = fa
   const all = new Uint8Array(given);
   const classes = [...Array(K).keys()];
   const seen = classes.filter((k) => all.includes(k));
-  if (seen.length < 2) return null;
+  if (seen.length < 2 || (ridge === 0 && hasBlurredPowers(X))) return null;
   const present = row.fitsEmptyClass ? classes : seen;
   const place = classes.map((k) => present.indexOf(k));
   const labels = present.length < K ? all.map((k) => place[k]) : all;

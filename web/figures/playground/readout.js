@@ -4,6 +4,7 @@ import { swatch } from "../../kit/controls.js";
 import { html, set, setText, svg } from "../../kit/dom.js";
 import { fixed, format } from "../../kit/scales.js";
 import { tint } from "../../kit/theme.js";
+import { hasBlurredPowers } from "../../maths/linalg.js";
 import { members } from "./cluster.js";
 import { meaning } from "./handles.js";
 import { CROWD } from "./points.js";
@@ -97,7 +98,15 @@ export function notes({ scene, models, problem, results }) {
   if (empty.length === names.length - 1) {
     return ["Every point is in one class, so there is no boundary to fit."];
   }
-  if (fits.includes(null)) return ["These numbers are too large to fit. Rescale them."];
+  if (fits.includes(null)) {
+    if (!hasBlurredPowers(problem.whole.X)) {
+      return ["These numbers are too large to fit. Rescale them."];
+    }
+    return [
+      "One axis varies so little, beside its distance from 0, that rounding blurs its squares. " +
+        "Subtract an offset from that column, or use linear features.",
+    ];
+  }
 
   const found = [];
   if (empty.length) {
