@@ -1,6 +1,7 @@
 """The linear model y(x) = W̃ᵀx̃, and the rule that the largest output wins."""
 
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -64,7 +65,7 @@ def polynomial(X: ArrayLike, degree: int) -> Matrix:
             for columns in combinations_with_replacement(range(X.shape[1]), power)
         ]
     )
-    kind = next(k for k in (np.float16, np.float32, np.float64) if np.finfo(k).eps == eps)
+    kind: Any = next(k for k in (np.float16, np.float32, np.float64) if np.finfo(k).eps == eps)
     if kind is np.float64 or X.shape[1] == 1:
         return products
     if np.abs(products).max() > np.finfo(kind).max:

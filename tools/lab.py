@@ -11,7 +11,7 @@ SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {
         "defaultViewers": {"markdown": "Jupytext Notebook", "myst": "Jupytext Notebook"}
     },
-    # Without this, a saved figure reads "Error displaying widget" once its kernel has gone.
+    # The figures keep themselves. This keeps the reader's other widgets too.
     "@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True},
 }
 

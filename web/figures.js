@@ -8,6 +8,8 @@ import { html } from "./kit/dom.js";
 import { offerToEnlarge } from "./kit/enlarge.js";
 import { standIn } from "./kit/standalone.js";
 
+export { keepInNotebook } from "./figures/notebook.js";
+
 /** @type {Record<string, import("./kit/figure.js").Render>} */
 const FIGURES = { error_bowl, output_curves, playground, trace_explorer };
 

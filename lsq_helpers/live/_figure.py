@@ -1,9 +1,9 @@
 """What every live figure shares: one script that runs with a kernel or without."""
 
-import html
 import json
 import os
 from pathlib import Path
+from string import Template
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
@@ -14,38 +14,8 @@ from IPython.core.getipython import get_ipython
 
 from .. import palette
 
-# A display's HTML must carry the script, for whoever opens the saved notebook with no kernel.
-# So that the widget does not send it again, a kernel's figures share one hidden widget's copy.
-_BORROW = """export default { async render(context) {
-  const { model } = context, id = model.get("_script").replace("IPY_MODEL_", "");
-  const lender = await model.widget_manager.get_model(id);
-  const file = () => new Blob([lender.get("value")], { type: "text/javascript" });
-  lender.lsq ??= import(URL.createObjectURL(file()));
-  return (await lender.lsq).default.render(context);
-}};"""
-_SCRIPT = (Path(__file__).parent / "static" / "figures.js").read_text(encoding="utf-8")
-
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<link rel="icon" href="data:,">
-<style>
-body {{ max-width: 860px; margin: 0 auto; padding: 12px; font-family: system-ui, sans-serif; }}
-@media screen and (prefers-color-scheme: dark) {{
-  html {{ color-scheme: dark; background: #14181e; color: #dfe4ea; }}
-}}
-</style>
-</head>
-<body><main>
-<h1 class="lsq-unseen">{title}</h1>
-{figure}
-</main></body>
-</html>
-"""
-
+_STATIC = Path(__file__).parent / "static"
+_SCRIPT = (_STATIC / "figures.js").read_text(encoding="utf-8")
 
 # The notebook cell that made each figure, and which run of that cell.
 _ORIGINS: "WeakKeyDictionary[Figure, tuple[str, str]]" = WeakKeyDictionary()
@@ -57,7 +27,7 @@ class Figure(anywidget.AnyWidget):
     A subclass sets ``_name``, adds traits tagged ``sync=True`` and writes ``still``.
     """
 
-    _esm = f"{_SCRIPT}export default {{render: lsqFigures.render}};"
+    _esm = f"{_SCRIPT}export default {{...lsqFigures}};"
     _script = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)
     _lender: ClassVar[Any] = None
     _name: str
@@ -74,7 +44,8 @@ class Figure(anywidget.AnyWidget):
         if hasattr(get_ipython(), "kernel"):
             if Figure._lender is None or Figure._lender.comm is None:
                 Figure._lender = ipywidgets.Label(Figure._esm)
-            self._esm, traits["_script"] = _BORROW, Figure._lender
+            self._esm = (_STATIC / "loader.js").read_text(encoding="utf-8")
+            traits["_script"] = Figure._lender
         # A count asks the browser to keep it up to date.
         super().__init__(_kind=self._name, _view_count=0, **traits)
         self._retire_earlier_runs()
@@ -113,9 +84,10 @@ class Figure(anywidget.AnyWidget):
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write the figure as one page that needs no kernel, no network and no other file."""
         title = self._name.replace("_", " ").capitalize()
-        Path(path).write_text(_PAGE.format(title=title, figure=self._html()), encoding="utf-8")
+        page = Template((_STATIC / "page.html").read_text(encoding="utf-8"))
+        Path(path).write_text(page.substitute(title=title, figure=self._html()), encoding="utf-8")
 
-    def _state(self) -> dict[str, Any]:
+    def page_state(self) -> dict[str, Any]:
         """What ``lsqFigures.start`` needs to draw the figure with no kernel."""
         plumbing = {"_esm", "_script", "_anywidget_id", *ipywidgets.DOMWidget.class_trait_names()}
         return dict(self.get_state([key for key in self.keys if key not in plumbing]))
@@ -123,7 +95,7 @@ class Figure(anywidget.AnyWidget):
     def _html(self) -> str:
         """The still, and a script that replaces it with the live figure at once."""
         # With no "<" in it, the reader's text cannot end the script.
-        data = json.dumps(self._state(), allow_nan=False, separators=(",", ":"))
+        data = json.dumps(self.page_state(), allow_nan=False, separators=(",", ":"))
         data = data.replace("<", "\\u003c")
         return (
             '<div class="lsq-host tex2jax_ignore mathjax_ignore">'
@@ -134,20 +106,18 @@ class Figure(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        return data | {
-            "text/plain": f"<{type(self).__name__}>",
-            "text/html": self._html(),
-        }, metadata
+        forms = {"text/plain": f"<{type(self).__name__}>", "text/html": self._html()}
+        return data | forms, metadata
 
 
 class _KernelOnly:
     def __init__(self, widget: ipywidgets.Widget, fallback: str) -> None:
-        self._widget, self._fallback = widget, fallback
+        self.widget, self.fallback = widget, fallback
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        bundle = self._widget._repr_mimebundle_(**kwargs)
+        bundle = self.widget._repr_mimebundle_(**kwargs)
         data = bundle[0] if isinstance(bundle, tuple) else bundle
-        return {**data, "text/html": self._fallback}
+        return {**data, "text/html": self.fallback}
 
 
 def needs_kernel(widget: ipywidgets.Widget, still_html: str) -> object:
@@ -161,7 +131,7 @@ def needs_kernel(widget: ipywidgets.Widget, still_html: str) -> object:
         raise TypeError(f"needs_kernel takes an ipywidget, not {type(widget).__name__}.")
     if not isinstance(still_html, str):
         raise TypeError(f"still_html must be HTML text, not {type(still_html).__name__}.")
-    note = html.escape(
+    note = (
         "This is a still picture. Its controls run Python, so they need a kernel: "
         "open this page as a notebook in JupyterLab to use them."
     )

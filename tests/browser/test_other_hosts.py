@@ -19,7 +19,7 @@ def mount(page, style=""):
             const shadow = document.querySelector("div").attachShadow({ mode: "open" });
             lsqFigures.start(JSON.parse(state), shadow.appendChild(document.createElement("div")));
         }""",
-        json.dumps(figure._state()),
+        json.dumps(figure.page_state()),
     )
     return Driver(page)
 

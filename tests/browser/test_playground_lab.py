@@ -135,6 +135,28 @@ def test_after_a_drag_the_notebook_still_saves_runs_and_reloads(lab, new_page):
     Driver(alone).check_fits()
 
 
+def test_a_figure_survives_any_number_of_saves_with_no_kernel(lab, new_page, faults):
+    page = new_page(**WINDOW)
+    lab.run(
+        page, "from lsq_helpers import live; live.ErrorBowl();", FIGURE.split("\n")[0], "figure"
+    )
+    figure = Driver(page)
+    name = page.evaluate("jupyterapp.shell.currentWidget.context.path")
+    for restart in (True, False):
+        expect(figure.area).to_be_visible(timeout=60_000)
+        figure.drag(figure.position(3), (15, -10))
+        left = figure.snapshot()["points"]
+        if restart:
+            page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        lab.command(page, "docmanager:save")
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        lab.open(page, name)
+        expect(figure.area).to_be_visible(timeout=60_000)
+        assert figure.snapshot()["points"] == left
+    assert 'error_bowl",' not in (lab.folder / name).read_text("utf-8")  # It was never shown.
+    faults[:] = [fault for fault in faults if "debugger" not in fault]  # It minds a shutdown.
+
+
 def test_running_a_cell_again_leaks_nothing(lab, new_page):
     page = new_page(**WINDOW)
     lab.run(page, SET_UP, FIGURE)

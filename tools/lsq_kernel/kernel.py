@@ -90,7 +90,7 @@ def _follow_the_page(
     """If a cell ends by naming a figure, give that figure what the reader has dragged."""
     match statements:
         case [*_, ast.Expr(ast.Name(name))] if is_figure(figure := variables[name]):
-            own = json.loads(json.dumps(figure._state()))
+            own = json.loads(json.dumps(figure.page_state()))
             figure.set_state(
                 {key: shown[key] for key in own if own[key] != shown.get(key, own[key])}
             )

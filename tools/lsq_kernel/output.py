@@ -70,12 +70,12 @@ def is_figure(value: object) -> bool:
     """Whether it is a live figure. Importing the class to ask would fetch the widget libraries."""
     return any(
         kind.__module__.startswith("lsq_helpers.live.") for kind in type(value).__mro__
-    ) and (hasattr(value, "_state"))
+    ) and (hasattr(value, "page_state"))
 
 
 def _piece(value: Any) -> dict[str, Any]:
     if is_figure(value):
-        return {"kind": "figure", "text": f"<{type(value).__name__}>", "state": value._state()}
+        return {"kind": "figure", "text": f"<{type(value).__name__}>", "state": value.page_state()}
     forms = {} if isinstance(value, type) else _forms(value)
     text = (forms.get("text/plain") or repr(value))[: MOST_CHARACTERS + 1]
     if html := forms.get("text/html"):
