@@ -9,6 +9,8 @@ from .models import MODELS
 CLASS_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00")
 # Circle, triangle up, square, diamond, triangle down, in matplotlib's notation.
 CLASS_MARKERS = ("o", "^", "s", "D", "v")
+# In equations as in pictures. These are names that TeX's \textcolor, CSS and matplotlib all know.
+ROLE_COLOURS = {"target": "darkcyan", "output": "mediumorchid", "residual": "crimson"}
 
 # The book's two main models. ``models.MODELS`` has them all.
 _PAIR = (MODELS["least_squares"], MODELS["logistic"])

@@ -39,15 +39,20 @@ _STYLE: dict[Any, Any] = {
 
 
 def panels(
-    titles: Sequence[str] = ("",), axis_names: Sequence[str] = ("$x_1$", "$x_2$")
+    titles: Sequence[str] = ("",),
+    axis_names: Sequence[str] = ("$x_1$", "$x_2$"),
+    size: tuple[float, float] | None = None,
 ) -> list[Axes]:
-    """One set of axes for each title. They sit side by side, and stack on a narrow screen."""
+    """One set of axes for each title. They sit side by side, and stack on a narrow screen.
+
+    ``size`` is each one's width and height in inches.
+    """
     from matplotlib.figure import Figure
 
+    size = size or ((4.4, 3.3) if len(titles) == 1 else (3.6, 3.1))
     made = []
     with _style():
         for title in titles:
-            size = (4.4, 3.3) if len(titles) == 1 else (3.6, 3.1)
             ax = Figure(figsize=size, layout="constrained").subplots()
             ax.set(title=title, xlabel=axis_names[0], ylabel=axis_names[1])
             made.append(ax)

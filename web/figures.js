@@ -2,7 +2,9 @@
 
 import { render as error_bowl } from "./figures/error_bowl/index.js";
 import { render as output_curves } from "./figures/output_curves/index.js";
+import { render as output_planes } from "./figures/output_planes/index.js";
 import { render as playground } from "./figures/playground/index.js";
+import { render as projection } from "./figures/projection/index.js";
 import { render as trace_explorer } from "./figures/trace_explorer/index.js";
 import { html } from "./kit/dom.js";
 import { offerToEnlarge } from "./kit/enlarge.js";
@@ -11,7 +13,14 @@ import { standIn } from "./kit/standalone.js";
 export { keepInNotebook } from "./figures/notebook.js";
 
 /** @type {Record<string, import("./kit/figure.js").Render>} */
-const FIGURES = { error_bowl, output_curves, playground, trace_explorer };
+const FIGURES = {
+  error_bowl,
+  output_curves,
+  output_planes,
+  playground,
+  projection,
+  trace_explorer,
+};
 
 /**
  * Draw the figure that the model's `_kind` names.

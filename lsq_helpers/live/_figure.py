@@ -35,7 +35,11 @@ class Figure(anywidget.AnyWidget):
     _retired = False
 
     _palette = traitlets.Dict(
-        {"colours": palette.CLASS_COLOURS, "markers": palette.CLASS_MARKERS}
+        {
+            "colours": palette.CLASS_COLOURS,
+            "markers": palette.CLASS_MARKERS,
+            "roles": palette.ROLE_COLOURS,
+        }
     ).tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:

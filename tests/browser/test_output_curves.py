@@ -156,3 +156,15 @@ def test_names_stay_text(show):
     assert figure.text(".lsq-x-name") == name
     assert name in figure.text(".lsq-curves-key")
     assert figure.page.locator("img").count() == 0
+
+
+def test_squares_show_what_a_far_point_and_copies_of_a_class_do(show):
+    x, labels = [0, 1, 2, 3, 2.75], [0, 0, 1, 1, 1]
+    five = Driver(show(live.OutputCurves(x, labels, controls=["squares"], span=(-1, 11))))
+    assert "squares is 0.20.The boundary is at 1.5." in five.text(".lsq-curves-reading")
+    five.drag(five.position(4), five.position(4, 10))
+    assert "The boundary is at 2.04." in five.text(".lsq-curves-reading")
+
+    four = Driver(show(live.OutputCurves(x[:4], labels[:4], controls=["copies"])))
+    four.root.get_by_role("slider").fill("10")
+    assert "The boundary is at 0.881." in four.text(".lsq-curves-reading")

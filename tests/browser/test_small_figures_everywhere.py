@@ -1,4 +1,4 @@
-"""What the trace explorer, the error bowl and the output curves owe to every reader and host."""
+"""What the small figures owe to every reader and host."""
 
 import pytest
 from playwright.sync_api import expect
@@ -15,11 +15,12 @@ def all_three():
 @pytest.mark.parametrize(("scheme", "width"), [("light", 690), ("dark", 360)])
 def test_they_fit_speak_and_satisfy_axe(axe, new_page, tmp_path, scheme, width):
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 3000})
-    figures = show_together(page, tmp_path, all_three())
+    scenes = [live.OutputPlanes.from_scene("outliers"), live.Projection()]
+    figures = show_together(page, tmp_path, [*all_three(), *scenes])
     page.locator("[data-lsq-matrix=R] [role=gridcell]").nth(4).hover()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    kinds = ("trace-explorer", "error-bowl", "output-curves")
-    spoken = ("The error is 2.", "The error is 2.92", "of 6 wrong")
+    kinds = ("trace-explorer", "error-bowl", "output-curves", "output_planes", "projection")
+    spoken = ("The error is 2.", "The error is 2.92", "of 6 wrong", "6 of 120 wrong", "0.88")
     for figure, kind, words in zip(figures, kinds, spoken, strict=True):
         expect(figure.root).to_have_attribute("data-lsq-figure", kind)
         expect(figure.root).to_have_attribute("data-lsq-theme", scheme)

@@ -1,10 +1,10 @@
-"""The Python side of the trace explorer, the error bowl and the output curves."""
+"""The Python side of the small figures."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from lsq_helpers.live import ErrorBowl, OutputCurves, TraceExplorer
+from lsq_helpers.live import ErrorBowl, OutputCurves, OutputPlanes, Projection, TraceExplorer
 
 X, LABELS = [0, 1, 2, 3], [0, 0, 1, 1]
 
@@ -35,6 +35,12 @@ X, LABELS = [0, 1, 2, 3], [0, 0, 1, 1]
         (lambda: OutputCurves(X, LABELS, model="svm"), "model must be"),
         (lambda: OutputCurves(X, LABELS, degree=2.5), "from 1 to 9"),
         (lambda: OutputCurves(X, LABELS, controls=["ridge"]), "no control 'ridge'"),
+        (lambda: OutputCurves(X, LABELS, copies=0), "from 1 to 20"),
+        (lambda: OutputPlanes(np.eye(501, 2), [0] * 501), "at most 500"),
+        (lambda: OutputPlanes(np.eye(4), LABELS), "two columns"),
+        (lambda: OutputPlanes(np.eye(4, 2), [0, 1]), "lengths must match"),
+        (lambda: Projection(X, X), "three numbers"),
+        (lambda: Projection([0, 1, 100]), "between -10 and 10"),
     ],
 )
 def test_bad_input_names_its_cause(make, words):
@@ -52,6 +58,8 @@ def test_bad_input_names_its_cause(make, words):
         (lambda: OutputCurves(X, LABELS), "x", [1, 2]),
         (lambda: OutputCurves(X, LABELS), "labels", [0, 1, 2, 0]),
         (lambda: OutputCurves(X, LABELS), "degree", 0),
+        (lambda: OutputPlanes(np.eye(4, 2), LABELS), "points", np.eye(2)),
+        (lambda: OutputPlanes(np.eye(4, 2), LABELS), "tied", 2),
     ],
 )
 def test_a_refused_value_changes_nothing(make, trait, value):
@@ -83,8 +91,20 @@ def test_a_list_edited_and_assigned_back_counts_as_a_change():
         (lambda: OutputCurves([1, 1, 1], [0, 2, 2], model="both"), "regression: 1 of 3 wrong"),
         (lambda: OutputCurves(X, ["$a"] * 4, model="logistic"), "no fit"),
         (lambda: OutputCurves([0, 1, 2, 1e30], LABELS, model="both", degree=9), "squares: 0 of 4"),
+        (lambda: OutputCurves(X, LABELS, controls=["squares"], copies=10), "squares: 1 of 4"),
+        (lambda: OutputPlanes.from_scene("outliers"), "6 of 120 points are wrong"),
+        (lambda: OutputPlanes.from_scene("masking", model="logistic"), "0 of 180"),
+        (Projection, "has length 0.41"),
     ],
 )
 @pytest.mark.filterwarnings("error")
 def test_the_still_states_the_result(make, words):
     assert words in make().still()
+
+
+def test_the_outliers_keep_their_direction_through_distance_zero():
+    planes = OutputPlanes([[0, 0], [2, 0], [4, 4]], [0, 1, 1], [False, False, True])
+    assert planes.distance == 5
+    planes.distance = 0
+    planes.distance = 10
+    assert planes.points[2] == pytest.approx([7, 8])

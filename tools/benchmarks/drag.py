@@ -1,4 +1,4 @@
-"""Time a drag in the playground, beside ipywidgets and matplotlib on the same scene.
+"""Time a drag in the playground, beside ipywidgets and matplotlib, and in the two 3D scenes.
 
 Run from the project's folder, on an idle machine: python -m tools.benchmarks.drag
 """
@@ -21,7 +21,8 @@ from numpy.typing import NDArray
 from playwright.sync_api import Browser, sync_playwright
 
 from lsq_helpers import least_squares, logistic, model, plots
-from lsq_helpers.live import Playground
+from lsq_helpers.live import OutputPlanes, Playground, Projection
+from lsq_helpers.live._figure import Figure as LiveFigure
 from lsq_helpers.models import MODELS
 from lsq_helpers.validation import Matrix
 from tools import chromium
@@ -32,7 +33,8 @@ CASES = ((2_000, "linear"), (2_000, "quadratic"), (20_000, "linear"))
 RIVALS = [key for key in MODELS if key != "least_squares"]
 
 # Once a frame: move the pointer, make the figure refit and draw, and note when that frame began.
-# A message posted during a frame arrives after its style, layout and paint.
+# A message posted during a frame arrives after its style, layout and paint. Returns the times from
+# frame to frame, from each move to the end of its paint, and by which the compared model trails.
 DRAG = """async ([x, y, frames]) => {
     const root = document.querySelector("[data-lsq-figure]");
     const area = root.querySelector(".lsq-area");
@@ -61,6 +63,25 @@ DRAG = """async ([x, y, frames]) => {
 }"""
 
 
+# The same for a scene in three dimensions, whose handle is wherever the mouse went down.
+SWAY = """async ([x, y, frames]) => {
+    const root = document.querySelector("[data-lsq-figure]");
+    const area = root.querySelector(".lsq-area");
+    const starts = [];
+    let before = "";
+    for (let i = 1; i <= frames; i++) {
+        starts.push(await new Promise(requestAnimationFrame));
+        const [clientX, clientY] = [x - 40 * Math.sin(i / 15), y + 8 * Math.sin(i / 11)];
+        area.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX, clientY }));
+        const now = JSON.stringify(root.lsq.snapshot());
+        if (now === before) throw new Error("The scene did not follow.");
+        before = now;
+    }
+    return [starts.slice(1).map((start, i) => start - starts[i])];
+}"""
+HANDLE = "document.querySelector('[data-lsq-figure]').lsq.screenPosition({})"
+
+
 def scene(N: int) -> tuple[Matrix, NDArray[np.intp]]:
     """The masking scene with N points. Least squares gets many wrong, so many need rings."""
     labels = np.arange(N) % 3
@@ -70,20 +91,22 @@ def scene(N: int) -> tuple[Matrix, NDArray[np.intp]]:
     return X, labels
 
 
-def drag(browser: Browser, figure: Playground, frames: int) -> list[Matrix]:
-    """Milliseconds from frame to frame, from each move to the end of its paint, and by which the
-    compared model trails the hand in each frame; then the page's mean CPU time for a frame."""
+def drag(
+    browser: Browser, figure: LiveFigure, frames: int, start: str, script: str
+) -> list[Matrix]:
+    """Press where the expression ``start`` says, and run ``script``. Returns the script's lists of
+    milliseconds, and then the page's mean CPU time for a frame."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "figure.html"
         figure.save_html(path)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.goto(path.as_uri())
-        x, y = page.evaluate("document.querySelector('[data-lsq-figure]').lsq.screenPosition(0)")
+        x, y = page.evaluate(start)
         page.mouse.move(x, y)
         page.mouse.down()
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable")
-        times = page.evaluate(DRAG, [x, y, frames])
+        times = page.evaluate(script, [x, y, frames])
         metrics = {m["name"]: m["value"] for m in session.send("Performance.getMetrics")["metrics"]}
         page.close()
     return [np.array(each) for each in (*times, 1000 * metrics["ThreadTime"] / frames)]
@@ -117,23 +140,45 @@ def interact(X: Matrix, labels: NDArray[np.intp], updates: int) -> Matrix:
     return np.array(times)
 
 
+def scenes(browser: Browser, frames: int) -> None:
+    """Drag a handle, and turn the view, in the planes and the projection."""
+    corner = "[400, 40]"
+    cases: list[tuple[str, LiveFigure, str]] = [
+        (f"planes, {name}, {key}", OutputPlanes.from_scene(name, model=key), HANDLE.format(110))
+        for name, key in product(("outliers", "masking"), ("least_squares", "logistic", "hinge"))
+    ]
+    cases.append(("planes, turning", OutputPlanes.from_scene("masking"), corner))
+    cases.append(("projection", Projection(), HANDLE.format("")))
+    cases.append(("projection, turning", Projection(), corner))
+    print(f"\n{'scene':32} on time   CPU   (target: 97% or more)")
+    for name, figure, start in cases:
+        gaps, cpu = drag(browser, figure, frames, start, SWAY)
+        print(f"{name:32} {np.mean(gaps < ON_TIME_MS):7.1%} {cpu:5.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=300, help="frames in each drag")
-    frames = parser.parse_args().frames
+    parser.add_argument("--scenes", action="store_true", help="only the planes and the projection")
+    options = parser.parse_args()
+    frames = options.frames
 
     medians, on_time, trailing = {}, [], []
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         print(f"{platform.platform()}, {os.cpu_count()} CPUs, Chromium {browser.version}")
-        print(f"Three classes, both models refitted, {frames} frames a drag. Times in ms.")
-        print("CPU is the main thread's, a frame. It alone means much on a busy machine.\n")
+        print(f"{frames} frames a drag. Times in ms.")
+        print("CPU is the main thread's, a frame. It alone means much on a busy machine.")
+        scenes(browser, frames)
+        if options.scenes:
+            return
+        print("\nThe playground: three classes, both models refitted.")
         print(
             "points  features   compared   update: median    95%   on time  trail: 95%  most   CPU"
         )
         for (N, features), rival in product(CASES, RIVALS):
             figure = Playground(*scene(N), features=features, compare=rival)
-            gaps, updates, trails, cpu = drag(browser, figure, frames)
+            gaps, updates, trails, cpu = drag(browser, figure, frames, HANDLE.format(0), DRAG)
             medians[N, features, rival] = np.median(updates)
             on_time.append(np.mean(gaps < ON_TIME_MS))
             trailing.append(trails.max())

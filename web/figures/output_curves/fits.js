@@ -22,17 +22,19 @@ export const strays = (/** @type {number} */ y) => y < -1e-9 || y > 1 + 1e-9;
 /**
  * Null if there is no fit to trust.
  * @param {Model} model
- * @param {{x: Float64Array, labels: number[], K: number, degree: number}} scene
+ * @param {{x: Float64Array, labels: number[], K: number, degree: number, copies: number}} scene
  * @param {Curves | null} [nearby] a fit to much the same data, to start from
  * @returns {Curves | null}
  */
-export function fitCurves(model, { x, labels, K, degree }, nearby) {
+export function fitCurves(model, { x, labels, K, degree, copies }, nearby) {
   // A penalty is on the weights of the plain powers. With none, any basis will do.
   const basis = model.ridge ? powers(degree) : newtonBasis(x, degree);
-  const X = basis.at(x);
+  const counted = labels.flatMap((k, n) => Array(k === K - 1 ? copies : 1).fill(n));
+  const X = basis.at(Float64Array.from(counted, (n) => x[n]));
+  const classes = counted.map((n) => labels[n]);
   const alone = model.fitsEmptyClass && labels.every((k) => k === labels[0]);
   const previous = model.ridge ? nearby?.fit : null;
-  const fit = alone ? constant(labels[0], K, X) : model.fit(X, labels, K, { previous });
+  const fit = alone ? constant(labels[0], K, X) : model.fit(X, classes, K, { previous });
   if (!fit || fit.status === "stopped") return null;
   /** @type {Curves["at"]} */
   const at = (where) => {
@@ -45,6 +47,22 @@ export function fitCurves(model, { x, labels, K, degree }, nearby) {
   const wrong = labels.map((k, n) => k !== won[n]);
   const outside = labels.filter((_, n) => Y.some((y) => strays(y[n]))).length;
   return { at, Y, wrong, errors: wrong.filter(Boolean).length, outside, degree: basis.degree, fit };
+}
+
+/**
+ * Where two straight outputs cross, if they do between `low` and `high`.
+ * @type {(curves: Curves, low: number, high: number) => number | null}
+ */
+export function crossing({ at, degree, Y }, low, high) {
+  if (degree !== 1 || Y.length !== 2) return null;
+  const winner = (/** @type {number} */ x) => at(Float64Array.of(x)).won[0];
+  const left = winner(low);
+  if (left === winner(high)) return null;
+  for (let halvings = 0; halvings < 50; halvings++) {
+    const middle = (low + high) / 2;
+    [low, high] = winner(middle) === left ? [middle, high] : [low, middle];
+  }
+  return low;
 }
 
 /**

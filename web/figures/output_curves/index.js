@@ -5,32 +5,45 @@ import { html, set, setText } from "../../kit/dom.js";
 import { makeDraggable } from "../../kit/dragging.js";
 import { defineFigure } from "../../kit/figure.js";
 import { clamp, extent, format, snap } from "../../kit/scales.js";
+import { stamp } from "../../kit/theme.js";
 import { MODELS } from "../../maths/models.js";
 import { fitCurves } from "./fits.js";
-import { laneHeights, stamp } from "./lanes.js";
+import { laneHeights } from "./lanes.js";
 import { curvePanel } from "./panel.js";
 
 /** @typedef {import("./fits.js").Model} Model */
 /** @typedef {import("./fits.js").Curves} Curves */
 /** @typedef {import("../../kit/dragging.js").Grip} Grip */
+/**
+ * @typedef {object} Setup
+ * @property {string[]} names of the classes
+ * @property {string} axis
+ * @property {string[]} controls
+ * @property {string[]} both the models that "both" stands for
+ * @property {number} most the highest degree
+ * @property {number[]} span values of x to keep in view
+ */
 
 const SPARE = 0.2;
 const ROOM = 0.6;
 
 export const render = defineFigure("output-curves", "Output curves", (figure) => {
-  /** @type {{names: string[], axis: string, controls: string[], both: string[], most: number}} */
-  const { names, axis, controls, both, most } = figure.get("_setup");
+  /** @type {Setup} */
+  const { names, axis, controls, both, most, span } = figure.get("_setup");
+  const [squared, repeated] = ["squares", "copies"].map((name) => controls.includes(name));
+  const viewOf = (/** @type {Float64Array} */ x) => extent([...extent(x, SPARE), ...span]);
   const K = names.length;
   const read = () => ({
     x: Float64Array.from(figure.get("x")),
     labels: /** @type {number[]} */ (figure.get("_indices")),
     degree: /** @type {number} */ (figure.get("degree")),
+    copies: /** @type {number} */ (figure.get("copies")),
     model: /** @type {string} */ (figure.get("model")),
   });
   const first = read();
   let scene = read();
   let heights = laneHeights(scene.x, scene.labels);
-  let view = extent(scene.x, SPARE);
+  let view = viewOf(scene.x);
   const within = (/** @type {number} */ share) => view[0] + share * (view[1] - view[0]);
   const firstProbe = () => snap(within(0.3), (view[1] - view[0]) / 50);
   let probe = firstProbe();
@@ -48,16 +61,19 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
     drawn.clear();
     figure.redraw();
   };
-  const save = () => figure.save({ x: [...scene.x], degree: scene.degree, model: scene.model });
+  const save = () => {
+    const { x, degree, copies, model } = scene;
+    figure.save({ x: [...x], degree, copies, model });
+  };
   const restart = (/** @type {typeof scene} */ next) => {
     const moved = next.x.some((x, n) => x !== scene.x[n]);
-    if (moved) view = extent(next.x, SPARE);
+    if (moved) view = viewOf(next.x);
     if (moved || next.labels !== scene.labels) heights = laneHeights(next.x, next.labels);
     scene = next;
     if (!(view[0] <= probe && probe <= view[1])) probe = firstProbe();
     changed();
   };
-  figure.watch(["x", "_indices", "degree", "model"], () => restart(read()));
+  figure.watch(["x", "_indices", "degree", "copies", "model"], () => restart(read()));
 
   const key = (/** @type {string} */ kind, /** @type {string} */ text) =>
     html("span", {}, html("span", { class: `lsq-curves-key-${kind}` }), text);
@@ -68,14 +84,16 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
       "div",
       { class: "lsq-row lsq-curves-key" },
       ...names.map((name, k) => html("span", {}, swatch(figure.palette, k), name)),
-      key("target", "target of 1"),
-      key("sum", "sum of the outputs"),
-      key("band", "0 to 1"),
+      ...(squared
+        ? [key("aim", "target"), key("square", "squared residual")]
+        : [key("target", "target of 1"), key("sum", "sum of the outputs"), key("band", "0 to 1")]),
       key("wrong", "misclassified"),
       key("ghost", "before you dragged"),
     ),
   );
-  const panels = Object.values(MODELS).map((model) => curvePanel(model, figure.palette, names));
+  const panels = Object.values(MODELS).map((model) =>
+    curvePanel(model, figure.palette, names, squared),
+  );
   const visible = () => {
     const keys = scene.model === "both" ? both : [scene.model];
     return panels.filter(({ model }) => keys.includes(model.pythonKey));
@@ -108,6 +126,12 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
       },
     };
     makeDraggable(figure, lanes, points, grip);
+    if (squared) {
+      // The squares take the place of the probe, and a point can be dragged by its target of 1.
+      const position = (/** @type {number} */ n) => [plot.x(scene.x[n]), plot.y(1)];
+      makeDraggable(figure, plot, { ...points, position }, grip);
+      continue;
+    }
 
     /** @type {(handle: number | null, px: number) => void} */
     const move = (_, px) => {
@@ -150,6 +174,16 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
     },
     end: save,
   });
+  const copies = slider(`Copies of ${names[K - 1]}`, {
+    min: 1,
+    max: 20,
+    step: 1,
+    input(value) {
+      scene.copies = value;
+      changed();
+    },
+    end: save,
+  });
   /** @type {[boolean, string][]} */
   const ways = [
     [false, "drag a point"],
@@ -160,14 +194,16 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
     figure.redraw();
   });
   const reset = button("Reset", () => {
-    view = extent(first.x, SPARE);
+    view = viewOf(first.x);
     together = false;
     restart({ ...first, x: first.x.slice(), labels: scene.labels });
     save();
   });
   chooser.element.hidden = !controls.includes("model");
   degree.element.hidden = !controls.includes("degree");
-  const widgets = [degree.element, chooser.element, way.element, reset];
+  copies.element.hidden = !repeated;
+  way.element.hidden = squared || repeated;
+  const widgets = [copies.element, degree.element, chooser.element, way.element, reset];
   const bar = html("div", { class: "lsq-row lsq-curves-controls" }, ...widgets);
   row.append(...panels.map(({ element }) => element), bar);
 
@@ -193,7 +229,10 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
     const fitted = shown.map(({ model }) => refit(model));
     // The view grows to hold every point's outputs, however far one overshoots.
     const reached = fitted.flatMap(({ curves }) => curves?.Y.flatMap((y) => extent(y)) ?? []);
-    const y = extent([-0.55, 1.55, ...extent(reached.concat(0, 1), 0.12)]);
+    const y = extent([
+      ...(squared ? [-0.3, 1.3] : [-0.55, 1.55]),
+      ...extent(reached.concat(0, 1), 0.12),
+    ]);
     for (const [m, panel] of shown.entries()) {
       const { model, lanes, plot } = panel;
       const { curves, start } = fitted[m];
@@ -201,20 +240,21 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
       lanes.follow(plot, names);
       if (drawn.get(model) !== plot.key) {
         const pixels = Array.from(x, (value, n) => [plot.x(value), heights[n]]);
-        panel.drawFit(curves, start, pixels, labels);
+        panel.drawFit(curves, start, pixels, { ...scene, hinted: hinted.points && !repeated });
         drawn.set(model, plot.key);
       }
       const held = probeGrip.chosen !== null || probeGrip.hovered !== null;
       const look = { held, hinted: hinted.probe && panel === shown[0] };
-      panel.drawProbe(curves, active === null ? probe : x[active], look);
+      if (!squared) panel.drawProbe(curves, active === null ? probe : x[active], look);
       // A square, because a ring here means "misclassified".
       const halo = active === null ? "" : stamp("s", 11)(plot.x(x[active]), heights[active]);
       set(lanes.halo, { d: halo });
-      drawHint(lanes, hinted.points && panel === shown[0]);
+      drawHint(lanes, hinted.points && !squared && panel === shown[0]);
     }
     chooser.show(scene.model);
     way.show(together);
     degree.show(scene.degree);
+    copies.show(scene.copies);
     figure.warn(troubles().join(" "));
     const chosen = grip.chosen ?? -1;
 

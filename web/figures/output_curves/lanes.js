@@ -2,7 +2,7 @@
 
 import { set, svg } from "../../kit/dom.js";
 import { Plot } from "../../kit/plot.js";
-import { markerPath } from "../../kit/theme.js";
+import { stamp } from "../../kit/theme.js";
 
 const LANE = 30;
 const STRIP = 18;
@@ -122,26 +122,4 @@ export function laneHeights(x, labels) {
     heights[n] = (labels[n] + 0.5) * LANE + scatter * (2 * ((rank * 0.618034 + 0.5) % 1) - 1);
   }
   return heights;
-}
-
-/**
- * A function that gives path data for the marker at any pixel.
- * @param {string} marker
- * @param {number} r
- * @returns {(x: number, y: number) => string}
- */
-export function stamp(marker, r) {
-  const [start, ...rest] = markerPath(marker, r).split(/(?=[A-Za-z])/);
-  const pair = (/** @type {string} */ step) => step.slice(1).split(" ").map(Number);
-  const [x0, y0] = pair(start);
-  let [x, y] = [x0, y0];
-  // Once every step is relative, only the first depends on where the marker is.
-  const steps = rest.map((step) => {
-    if (step[0] !== "L") return step;
-    const [fromX, fromY] = [x, y];
-    [x, y] = pair(step);
-    return `l${(x - fromX).toFixed(2)} ${(y - fromY).toFixed(2)}`;
-  });
-  const tail = steps.join("");
-  return (px, py) => `M${(px + x0).toFixed(1)} ${(py + y0).toFixed(1)}${tail}`;
 }

@@ -1,21 +1,24 @@
 /** One model's picture: the lanes of points, the K curves, and the outputs at the probe. */
 
+import { calloutsOn } from "../../kit/callouts.js";
 import { swatch } from "../../kit/controls.js";
 import { html, polyline, set, setText, svg } from "../../kit/dom.js";
 import { Plot } from "../../kit/plot.js";
 import { clamp, fixed, format } from "../../kit/scales.js";
-import { tint } from "../../kit/theme.js";
-import { strays } from "./fits.js";
-import { Lanes, stamp } from "./lanes.js";
+import { stamp, tint } from "../../kit/theme.js";
+import { crossing, strays } from "./fits.js";
+import { Lanes } from "./lanes.js";
 
 /** @typedef {import("./fits.js").Curves} Curves */
+/** @typedef {{labels: number[], copies: number, hinted: boolean}} Scene */
 
 /**
  * @param {import("./fits.js").Model} model
  * @param {import("../../kit/theme.js").Palette} palette
  * @param {string[]} names of the classes
+ * @param {boolean} squared whether to draw each residual as a square, and no probe
  */
-export function curvePanel(model, palette, names) {
+export function curvePanel(model, palette, names, squared) {
   const name = model.name[0].toUpperCase() + model.name.slice(1);
   const score = html("span");
   const title = html("div", { class: "lsq-curves-title" }, html("b", {}, name), score);
@@ -35,7 +38,12 @@ export function curvePanel(model, palette, names) {
   const probe = svg("path", { class: "lsq-curves-probe" });
   const knob = svg("path", { class: "lsq-curves-knob" });
   const hint = svg("text", { class: "lsq-label lsq-hint" }, "drag to read");
-  plot.marks.append(band, ...targets, ...ghosts, sum, ...lines, probe, ...dots, knob, hint);
+  const [squares, ties, aims, border] = ["squares", "ties", "aims", "border"].map((part) =>
+    svg("path", { class: `lsq-curves-${part}` }),
+  );
+  const label = squared ? calloutsOn(plot) : null;
+  if (squared) plot.marks.append(squares, border, ...ghosts, ...lines, ties, aims);
+  else plot.marks.append(band, ...targets, ...ghosts, sum, ...lines, probe, ...dots, knob, hint);
 
   const where = html("span", { class: "lsq-curves-where" });
   const values = names.map(() => html("span"));
@@ -48,6 +56,7 @@ export function curvePanel(model, palette, names) {
   const masking = html("div", { class: "lsq-curves-note" });
 
   const equation = html("div", {}, where, " ", html("span", {}, ...terms, " = ", whole));
+  equation.hidden = squared;
   element.append(html("div", { class: "lsq-curves-reading" }, equation, note, masking));
 
   const height = (/** @type {number} */ y) => clamp(plot.y(y), -1e4, 1e4);
@@ -56,9 +65,10 @@ export function curvePanel(model, palette, names) {
    * @param {Curves | null} curves
    * @param {Curves | null} start the curves before any point was moved, if one has been
    * @param {number[][]} pixels of the points, in the lanes
-   * @param {number[]} labels
+   * @param {Scene} scene
    */
-  function drawFit(curves, start, pixels, labels) {
+  function drawFit(curves, start, pixels, scene) {
+    const { labels } = scene;
     const { width } = plot;
     set(band, { y: plot.y(1), width: width + 2, height: plot.y(0) - plot.y(1) });
     const grid = Float64Array.from({ length: width + 1 }, (_, px) => plot.x.invert(px));
@@ -90,9 +100,58 @@ export function curvePanel(model, palette, names) {
     const masked = names.filter((_, k) => !won.includes(k) && !right.has(k));
     const count = curves.outside ? `${curves.outside.toLocaleString("en")} of ${N} points` : "";
     const outside = `${count || "No point"} ${curves.outside > 1 ? "have" : "has"} an output outside [0, 1].`;
-    setText(note, outside);
-    const fair = names.length > 2 ? "Every class wins somewhere." : "";
+    setText(note, squared ? drawSquares(curves, pixels, scene) : outside);
+    const tie = crossing(curves, ...plot.x.domain);
+    set(border, { d: tie === null ? "" : `M${plot.x(tie)} 0V${plot.height}` });
+    const parted = tie === null ? "" : `The boundary is at ${format(tie, digitsFor(tie))}.`;
+    const fair = names.length > 2 ? "Every class wins somewhere." : parted;
     setText(masking, masked.length ? `Never the winner on this plot: ${masked.join(", ")}.` : fair);
+  }
+
+  /**
+   * Returns a sentence that gives the error.
+   * @type {(curves: Curves, pixels: number[][], scene: Scene) => string}
+   */
+  function drawSquares(curves, pixels, { labels, copies, hinted }) {
+    const drawn = { squares: "", ties: "", aims: "" };
+    const dot = stamp("o", 3.5);
+    let error = 0;
+    for (const [n, [px]] of pixels.entries()) {
+      for (const [k, y] of curves.Y.entries()) {
+        const target = Number(labels[n] === k);
+        const forgiven = model.pythonKey === "hinge" && (target ? y[n] > 1 : y[n] < 0);
+        const residual = forgiven ? 0 : y[n] - target;
+        const [from, to] = [plot.y(target), height(target + residual)];
+        const side = Math.abs(to - from);
+        drawn.squares += `M${px} ${Math.min(from, to)}h${side}v${side}h${-side}z`;
+        drawn.ties += `M${px} ${from}V${to}`;
+        drawn.aims += dot(px, from);
+        error += ((labels[n] === names.length - 1 ? copies : 1) * residual ** 2) / 2;
+      }
+    }
+    set(squares, { d: drawn.squares });
+    set(ties, { d: drawn.ties });
+    set(aims, { d: drawn.aims });
+    const ends = Float64Array.from({ length: 50 }, (_, i) => plot.x.invert((plot.width * i) / 52));
+    const tags = curves.at(ends).Y.map((y, k) => {
+      const last = Math.max(
+        0,
+        y.findLastIndex((value) => -0.2 < value && value < 1.2),
+      );
+      const at = [plot.x(ends[last]), height(y[last])];
+      return { text: `output $y_${k + 1}$`, at, offset: [8, 0], kind: "output" };
+    });
+    const at = [pixels[pixels.length - 1][0], plot.y(1)];
+    const offer = { text: "drag this point →", at, offset: [34, 22], kind: "hint" };
+    label?.(hinted ? [...tags, offer] : tags);
+    const counting = copies > 1 ? ", counting every copy," : "";
+    return `Half the area of the squares${counting} is ${fixed(error)}.`;
+  }
+
+  /** Enough digits to tell `x` from its neighbours on the plot. */
+  function digitsFor(/** @type {number} */ x) {
+    const span = plot.x.domain[1] - plot.x.domain[0];
+    return clamp(3 + Math.ceil(Math.log10(Math.abs(x) / span)), 3, 15);
   }
 
   /**
@@ -110,9 +169,7 @@ export function curvePanel(model, palette, names) {
     set(hint, { x: px + side, y: hy + 4, visibility: hinted ? null : "hidden" });
     const y = curves?.at(Float64Array.of(x)).Y.map(([value]) => value) ?? [];
     const finite = curves && y.every(Number.isFinite);
-    const span = plot.x.domain[1] - plot.x.domain[0];
-    const digits = clamp(3 + Math.ceil(Math.log10(Math.abs(x) / span)), 3, 15);
-    setText(where, `At ${format(x, digits)}:`);
+    setText(where, `At ${format(x, digitsFor(x))}:`);
     for (const [k, dot] of dots.entries()) {
       set(dot, { d: finite ? stamp(palette.markers[k], 5)(px, height(y[k])) : "" });
       const text = finite ? fixed(y[k]) : "?";
@@ -124,6 +181,6 @@ export function curvePanel(model, palette, names) {
 
   const summary = () =>
     `${name}: ${score.textContent}. ${note.textContent} ${masking.textContent}` +
-    (note.textContent ? ` ${equation.textContent}.` : "");
+    (note.textContent && !squared ? ` ${equation.textContent}.` : "");
   return { model, name, element, lanes, plot, drawFit, drawProbe, summary };
 }
