@@ -3,7 +3,7 @@ author: ""
 copyright: ""
 only_build_toc_files: true
 exclude_patterns: [".*", _build, build, coursework, docs, lsq_checker, lsq_helpers, node_modules,
-                   notebooks, tests, tools, web, "**.ipynb_checkpoints"]
+                   notebooks, problems, tests, tools, web, "**.ipynb_checkpoints"]
 
 # The one place for the repository's address, such as https://github.com/OWNER/NAME.
 # While it is empty the site has no source or Binder buttons.

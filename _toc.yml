@@ -16,6 +16,7 @@ parts:
       - file: chapters/06-outliers
       - file: chapters/07-masking
       - file: chapters/08-real-data
+      - file: chapters/practice
       - file: chapters/playground
       - file: chapters/algebra
   - caption: Reference

@@ -120,7 +120,9 @@ def _forms_a_product(function: Function) -> str:
         wasteful = tracemalloc.get_traced_memory()[1] > 4e6
     finally:
         tracemalloc.stop()
-    return "The results are right, but you form a whole product for its diagonal." * wasteful
+    if wasteful:
+        return "The results are right, but you form a whole product for its diagonal."
+    return ""
 
 
 EXERCISES["trace-of-product"] = Exercise(

@@ -2,9 +2,10 @@
 
 import copy
 import inspect
+import sys
 import traceback
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from ._catalogue import EXERCISES, Cases, Exercise, Function
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False, unsafe_hash=True)
 class Feedback:
     """The verdict on one attempt. It is true if the attempt is right.
 
@@ -23,11 +24,13 @@ class Feedback:
 
     right: bool
     message: str
+    _shown: bool = field(default=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.right
 
     def __repr__(self) -> str:
+        self._shown = True
         return self.message
 
 
@@ -41,7 +44,26 @@ def check(name: str, function: Function) -> Feedback:
         raise ValueError(f"No exercise is called {name!r}. There are: {', '.join(EXERCISES)}.")
     if not callable(function):
         raise TypeError("Pass the function itself, without calling it: check(name, function).")
-    exercise = EXERCISES[name]
+    feedback = _judge(EXERCISES[name], function)
+    _show_after_cell(feedback)
+    return feedback
+
+
+def _show_after_cell(feedback: Feedback) -> None:
+    """A notebook shows only a cell's last value, and the reader may add lines after the check."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        return
+
+    def show(_: object) -> None:
+        shell.events.unregister("post_run_cell", show)
+        if not feedback._shown:
+            print(feedback)
+
+    shell.events.register("post_run_cell", show)
+
+
+def _judge(exercise: Exercise, function: Function) -> Feedback:
     cases = exercise.cases()
     got, wanted = _results(function, cases), _results(exercise.answer, cases)
     if all(result is None or result is ... for result in got):

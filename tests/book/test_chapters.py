@@ -1,11 +1,14 @@
 """What every chapter owes its reader, read off the built pages."""
 
+import json
 import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
 from lsq_helpers.exercises._catalogue import EXERCISES
+from problems import FAMILIES
+from problems.exercises import ENTERED
 from tools import notebooks
 
 PAGES = [page.stem for page in notebooks.pages()]
@@ -40,6 +43,24 @@ def test_exercises_are_graded_mixed_and_solved(name, built):
             assert "✓ Right on all" in solution.get_text()
             assert "Your turn" in exercise.get_text()
     assert kinds <= KINDS and len(kinds) >= 3
+
+
+def test_every_exercise_answers_back_in_one_way(built):
+    entered = []
+    for page in built.values():
+        for exercise in page.select(".lsq-exercise"):
+            parts = json.loads(page.find(id="lsq-exercises").string)["parts"]
+            title = re.sub(r"exercise-\w+-\d+-", "", exercise["id"])
+            kind = exercise.p.get_text().split(" · ")[0]
+            assert (title in parts) == (kind not in ("Code", "Derive")), exercise["id"]
+            entered += [title] if title in parts else []
+    assert len(entered) == len(ENTERED)
+
+
+def test_the_practice_page_says_what_to_read_for_each_family(built):
+    rows = built["practice"].select("#where-each-kind-is-explained tbody tr")
+    assert [row.td.get_text() for row in rows] == [family.title for family in FAMILIES.values()]
+    assert all(row.select("a[href*='.html#']") for row in rows)
 
 
 def test_every_exercise_with_feedback_is_set(sources):

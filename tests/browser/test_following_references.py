@@ -1,4 +1,4 @@
-"""Equations show beside their references; an exercise has its figure and takes a prediction."""
+"""Equations show beside their references; an exercise has its figure."""
 
 from playwright.sync_api import expect
 from site_driver import settle, visit
@@ -74,33 +74,3 @@ def test_a_figure_comes_to_its_exercise_is_dragged_there_and_goes_home(page, hos
     centre(link)
     link.click()
     expect(exercise.get_by_text("Run anew")).to_be_visible()
-
-
-def test_a_prediction_stays_text_and_survives_a_reload(page, site):
-    visit(page, site, "06-outliers")
-    exercise, words = page.locator(EXERCISE), r"<b>Less</b> than \(x\) é"
-    exercise.get_by_role("button", name="Commit to it").click()
-    expect(exercise).to_contain_text("Write a few words first")
-    exercise.get_by_label("Your prediction").fill(words)
-    exercise.get_by_role("button", name="Commit to it").click()
-    page.reload()
-    settle(page)
-    expect(exercise.locator(".lsq-predicted")).to_have_text(f"You predicted: {words}")
-    expect(exercise.locator("details.solution")).not_to_have_attribute("open", "")
-
-
-def test_a_prediction_of_version_1_opens_and_failing_storage_is_named(page, site):
-    page.add_init_script(
-        """Storage.prototype.getItem = (key) => key.startsWith("lsq-prediction:")
-            ? '{"version": 1, "text": "It halves", "committed": true}' : null;
-        const set = Storage.prototype.setItem;
-        Storage.prototype.setItem = function (key, value) {
-            if (key.startsWith("lsq-prediction:")) throw new Error("full");
-            set.call(this, key, value);
-        };"""
-    )
-    visit(page, site, "06-outliers")
-    exercise = page.locator(EXERCISE)
-    expect(exercise).to_contain_text("You predicted: It halves")
-    exercise.get_by_role("button", name="Change it").click()
-    expect(exercise).to_contain_text("a reload will lose it")

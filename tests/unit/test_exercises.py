@@ -2,6 +2,8 @@
 
 import math
 import re
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -303,3 +305,17 @@ def test_an_answer_may_overwrite_its_input():
 def test_calling_the_function_too_soon_is_explained():
     with pytest.raises(TypeError, match="without calling it"):
         check("softmax", np.ones((2, 2)))
+
+
+def test_a_notebook_shows_the_verdict_once_wherever_the_check_stands():
+    session = """
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+shell.run_cell("from lsq_helpers.exercises import check; f = lambda R: (R**2).mean()")
+for cell in ["{}", "{}\\nx = 1", "print({})", "x = {}", "1"]:
+    print("CELL")
+    shell.run_cell(cell.format("check('noise-variance', f)"))
+"""
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", session], capture_output=True)
+    cells = done.stdout.decode().split("CELL")[1:]
+    assert [cell.count("Right on all") for cell in cells] == [1, 1, 1, 1, 0]

@@ -167,5 +167,3 @@ def connect(app: Sphinx) -> None:
     app.connect("env-updated", _gather)
     app.connect("doctree-resolved", _link, priority=400)
     app.add_js_file("previews.js", loading_method="defer")
-    app.add_js_file("exercises.js", loading_method="defer")
-    app.add_css_file("exercises.css")
