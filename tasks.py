@@ -8,7 +8,7 @@ python tasks.py web      rebuild the live figures' script, after an edit in web/
 python tasks.py pdf      print the book and the slides to _build/pdf
 python tasks.py assign   make the coursework in _build/coursework
 python tasks.py grade NAME FOLDER --out DIR     grade a folder of submissions
-python tasks.py mark DIR                        mark the written answers
+python tasks.py mark DIR                        mark them, in a page on this machine
 
 Add --help to a command to learn more. That installs nothing.
 """

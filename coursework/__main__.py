@@ -17,15 +17,15 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = _parser()
-    options, others = parser.parse_known_args(arguments)
+    options = _parser().parse_args(arguments)
     if options.command == "mark":
-        from coursework.marking.lab import open_lab
+        from coursework.marking.mark import mark, merge
 
-        open_lab(options.folder, others)
+        if options.merge:
+            merge(options.folder, options.merge)
+        else:
+            mark(options.folder, options.port, options.share, not options.no_browser)
         return 0
-    if others:
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
 
     from coursework.grading.worker import skip_slow_import
 
@@ -36,23 +36,24 @@ def main(arguments: list[str] | None = None) -> int:
         assign(list(dict.fromkeys(options.names)) or names(), options.seed, options.out)
         return 0
 
-    from coursework.grading.grade import grade
+    from coursework.grading.grade import Order, grade
     from coursework.grading.runner import default_jobs
 
     limits = Limits(options.timeout, options.memory)
-    finished = grade(
-        options.name,
-        options.folder,
-        options.out,
+    order = Order(
+        name=options.name,
+        source=options.folder.resolve(),
+        out=options.out,
         seed=options.seed,
         archive=options.archive,
         roster=options.roster,
         column=options.column,
         accept=options.accept,
+        whose=options.whose,
         limits=limits,
         jobs=options.jobs or default_jobs(limits),
     )
-    return 0 if finished else 1
+    return 0 if grade(order) else 1
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -75,7 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--roster", type=Path, metavar="FILE", help="Canvas's or Moodle's gradebook, to fill in")
     add("--column", default="", metavar="TITLE", help="which of Canvas's columns, if it is unclear")
     add("--accept", action="append", default=[], metavar="ID",
-        help="grade this student's notebook whatever its stamp says (may be repeated)")  # fmt: skip
+        help="grade this student's notebook whatever its stamp says; a file's name also "
+        "chooses among their notebooks (may be repeated)")  # fmt: skip
+    add("--whose", action="append", default=[], metavar="FILE=ID",
+        help="say whose a file is, by its id in students.csv (may be repeated)")  # fmt: skip
     either = command.add_mutually_exclusive_group().add_argument
     either("--seed", type=_seed, help="the hand-out's seed (default: the one most notebooks carry)")
     either("--archive", type=Path, metavar="ZIP", help="use this autograder.zip, not the master")
@@ -84,9 +88,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--memory", type=_positive, default=Limits.megabytes, metavar="MB", help=each)
     add("--jobs", type=_positive, help="submissions at a time (default: one for each core)")
 
-    about = "Mark the written answers in JupyterLab, which is given any further options."
+    about = "Mark in a page that only this machine can open, until you press Ctrl+C."
     add = commands.add_parser("mark", description=about).add_argument
     add("folder", type=Path, metavar="DIR", help="the --out folder of grade")
+    add("--share", type=_share, default=(1, 1), metavar="K/N",
+        help="on a copy: hand out only the Kth of N parts of the class")  # fmt: skip
+    add("--merge", type=Path, action="append", metavar="COPY",
+        help="take in the marks from a copy of DIR, and stop (may be repeated)")  # fmt: skip
+    add("--port", type=int, help="default: 8765, or any free port if that one is taken")
+    add("--no-browser", action="store_true", help="only print the page's address")
     return parser
 
 
@@ -100,6 +110,13 @@ def _seed(text: str) -> int:
     if not text.isdecimal() or int(text) >= 2**32:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
     return int(text)
+
+
+def _share(text: str) -> tuple[int, int]:
+    part, _, parts = text.partition("/")
+    if not (part.isdecimal() and parts.isdecimal() and 1 <= int(part) <= int(parts)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share such as 2/3")
+    return int(part), int(parts)
 
 
 def _positive(text: str) -> int:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,42 +12,38 @@ from . import CourseworkError
 _BOM = "\ufeff"  # It makes Excel read accents rightly.
 _FORMULA = r"\s*[=+\-@]"
 
+Rows = list[list[str]]
+
 
 @dataclass
 class Sheet:
     """``rows[top]`` is the header. Columns are named without regard to case."""
 
-    rows: list[list[str]]
+    rows: Rows
     top: int = 0
     delimiter: str = ","
     start: str = _BOM
     newline: str = "\r\n"
 
     @staticmethod
-    def read(path: Path, *headers: Sequence[str]) -> "Sheet":
-        """The header is the first row that has all the columns of one of ``headers``."""
-        try:
-            text = path.read_bytes().decode("utf-8")
-        except UnicodeDecodeError:
-            raise CourseworkError(f'{path} is not in UTF-8. Save it as "CSV UTF-8".') from None
-        wanted = [set(map(_key, header)) for header in headers]
+    def parse(text: str, place: str, header_at: Callable[[Rows], int | None]) -> "Sheet | None":
+        """The first reading in which ``header_at`` finds a header. ``place`` is for messages."""
+        start = _BOM if text.startswith(_BOM) else ""
+        newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
         for delimiter in ",;\t":
+            rows, fault = [], ""
             lines = io.StringIO(text.removeprefix(_BOM), newline="")
-            sheet = Sheet([], -1, delimiter, _BOM * text.startswith(_BOM))
-            sheet.newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
             try:
                 for row in csv.reader(lines, delimiter=delimiter, strict=True):
-                    if sheet.top < 0 and any(names <= set(map(_key, row)) for names in wanted):
-                        sheet.top = len(sheet.rows)
-                    sheet.rows.append(row)
+                    rows.append(row)
             except csv.Error as error:
-                if sheet.top >= 0:
-                    place = f"{path}, row {len(sheet.rows) + 1}"
-                    raise CourseworkError(f"{place}: {error}. Look for a stray quote.") from None
-            if sheet.top >= 0:
-                return sheet
-        choices = "; or ".join(", ".join(header) for header in headers)
-        raise CourseworkError(f"{path} needs a header row with the columns {choices}.")
+                fault = f"{place}, row {len(rows) + 1}: {error}. Look for a stray quote."
+            top = header_at(rows)
+            if top is not None:
+                if fault:
+                    raise CourseworkError(fault)
+                return Sheet(rows, top, delimiter, start, newline)
+        return None
 
     @property
     def header(self) -> list[str]:
@@ -82,14 +78,32 @@ class Sheet:
         return self.start + text.getvalue()
 
 
+def read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8")
+    except UnicodeDecodeError:
+        raise CourseworkError(f'{path} is not in UTF-8. Save it as "CSV UTF-8".') from None
+
+
+def having(*columns: str) -> Callable[[Rows], int | None]:
+    """Finds the first row that has all these columns."""
+    wanted = set(map(_key, columns))
+    return lambda rows: next((n for n, r in enumerate(rows) if wanted <= set(map(_key, r))), None)
+
+
 def number(text: str) -> float | None:
     """A number of points, with either decimal mark; None for anything else."""
-    plain = re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d\d?)?", text.strip(), re.I)
+    plain = re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d\d?)?", text.strip(), re.I)
     return float(plain[0].replace(",", ".")) if plain else None
 
 
 def spelled(value: float | None) -> str:
     return "" if value is None else f"{round(value, 4):.10g}"
+
+
+def printable(text: str) -> str:
+    """One line, in which nothing can steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def inert(text: str) -> str:

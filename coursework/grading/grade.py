@@ -1,152 +1,206 @@
-"""The command ``grade``: from a download to the grading folder, overwriting nothing."""
+"""The command ``grade``: from a download to the grading folder, stage by stage.
 
+Each stage saves its work before the next begins. So the command may be killed at any moment, and
+another may run beside it.
+"""
+
+import contextlib
+import os
 import shutil
 import tempfile
 from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from coursework import DEFAULT_SEED, CourseworkError, Limits
-from coursework.handout.outline import Outline, Stamp
-from coursework.intake import answers, download, students
+from coursework.handout.outline import Outline
+from coursework.intake import answers, arrivals, copies, download, students
 from coursework.intake.roster import Roster
-from coursework.intake.submissions import Submission
-from coursework.marking import reports
+from coursework.intake.submissions import Submission, read_notebook
+from coursework.marking import outputs, refiling
 from coursework.marking.marks import Marks
-from coursework.marking.reports import Row
-from coursework.marking.totals import publish
-from coursework.record import NOTEBOOKS, ROSTER, STAMP, File, Folder, Record, merged
-from coursework.released import carried_over
+from coursework.marking.totals import class_of, standings
+from coursework.released import open_folder
+from coursework.sheet import read_text
+from coursework.store import COPIES, Store
 from tools.wheel import build_wheel
 
 from . import batch
-from .runner import NOT_GRADED, Result
 
 
-def grade(
-    name: str,
-    source: Path,
-    out: Path,
-    *,
-    seed: int | None,
-    archive: Path | None,
-    roster: Path | None,
-    column: str,
-    accept: list[str],
-    limits: Limits,
-    jobs: int,
-) -> bool:
-    """Add the download to what ``out`` holds, and grade it. True if nothing is left to run."""
-    source, folder = source.resolve(), Folder(out.resolve())
-    if not source.exists():
-        raise CourseworkError(f"There is no folder or zip called {source}.")
-    if folder.path == source:
+@dataclass
+class Order:
+    """What the instructor asked for."""
+
+    name: str
+    source: Path
+    out: Path
+    seed: int | None
+    archive: Path | None
+    roster: Path | None
+    column: str
+    accept: list[str]
+    whose: list[str]
+    limits: Limits
+    jobs: int
+
+
+def grade(order: Order) -> bool:
+    """Add the download to what the folder holds, and grade it. True if nothing is left to run."""
+    store = _open(order)
+    roster = _roster(order, store)
+    with tempfile.TemporaryDirectory() as copied, tempfile.TemporaryDirectory() as built:
+        found = _find(order, store, Path(copied))
+        archive = _handout(order, store, found, Path(copied), Path(built))
+        _receive(order, store, found, Path(copied), Outline.read(archive), roster)
+        _screen(store)
+        finished = _run(order, store, found, archive)
+    _compare(store)
+    _report(order, store)
+    return finished
+
+
+def _open(order: Order) -> Store:
+    if not order.source.exists():
+        raise CourseworkError(f"There is no folder or zip called {order.source}.")
+    if order.out.resolve() == order.source:
         raise CourseworkError("--out must differ from the folder of submissions.")
-    stamped = folder.path / STAMP
-    before = Stamp.find(stamped.read_text(encoding="utf-8")) if stamped.exists() else None
-    if before and before.name != name:
-        raise CourseworkError(f"{out} holds the grades of {before.name}. Choose another --out.")
-    record = folder.load()
-    column = column or (record.column if record else "")
-    roster = roster or next(folder.path.glob(ROSTER), None)
-    people = Roster(roster, name, column) if roster else None
-
-    known = record.files if record else carried_over(folder, before) if before else []
-    files = _collect(name, source, folder, known)
-    students.identify(files, name, people.by_name if people else lambda _: None)
-    _accept(files, accept)
-    read = [(file, _read(folder, file)) for file in files if file.is_submission]
-
-    with tempfile.TemporaryDirectory() as scratch:
-        if archive is None:
-            from coursework.handout.build import build
-
-            if seed is None:
-                seed = before.seed if before else _usual_seed(name, [one for _, one in read])
-            build(name, seed, build_wheel(Path(scratch)), Path(scratch))
-            archive = Path(scratch, "autograder.zip")
-        outline = Outline.read(archive)
-        if outline.stamp.name != name:
-            raise CourseworkError(f"{archive} grades {outline.stamp.name}, not {name}.")
-        Marks(folder, outline, [*{file.student for file in files}])  # Refuse before the long part.
-        folder.write(STAMP, f"{outline.stamp}\n")
-        rows = _rows(read, outline)
-        print(f"Grading {outline.stamp}: {len(rows)} to do, {jobs} at a time.", flush=True)
-        batch.run_all(rows, outline, archive, folder, limits, jobs)
-
-    batch.find_twins(rows)
-    record = Record(outline, files, students.gather(files, rows), people.column if people else "")
-    folder.save(record)
-    if roster:
-        folder.write(ROSTER, roster.read_bytes())
-    stray = [file.path for file in files if not file.is_submission]
-    folder.write("written.md", reports.written(outline, rows))
-    folder.write("skipped.txt", "".join(reports.printable(path) + "\n" for path in stray))
-    folder.write("grades.csv", reports.grades(outline, rows))
-
-    statuses = Counter(row.result.status for row in rows)
-    print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) + ".")
-    if stray:
-        print(f"Files that are neither notebooks nor zips: {len(stray)}, listed in skipped.txt.")
-    if any(status.startswith("wrong") for status in statuses):
-        print("To grade a notebook whatever its stamp says, add --accept and its student's id.")
-    print(f"\n{publish(folder, record)}")
-    if folder.earlier.exists():
-        print(f"Some files have changed. Their earlier versions are in {folder.earlier}")
-    if statuses[NOT_GRADED]:
-        print("Finished results are kept. Run the same command again to carry on.")
-    print(f"Grades: {folder.path / 'grades.csv'}\nStudents: {folder.path / 'students.csv'}")
-    if outline.written:
-        print(f'To mark the written answers, fill in marks.csv, or: python tasks.py mark "{out}"')
-    return not statuses[NOT_GRADED]
+    store = open_folder(order.out)
+    if store.is_graded:
+        if (theirs := store.outline.stamp.name) != order.name:
+            raise CourseworkError(
+                f"{order.out} holds the grades of {theirs}. Choose another --out."
+            )
+        # Now, since its marks are for the answers as they were, and a fault should stop us early.
+        marks = Marks(store)
+        outputs.read_marks(marks, standings(class_of(store), store.outline, marks))
+    return store
 
 
-def _collect(name: str, source: Path, folder: Folder, known: list[File]) -> list[File]:
-    """Keep a copy of each new notebook, once the whole download has proved to be within limits."""
-    with tempfile.TemporaryDirectory() as scratch:
-        found = download.find(source, folder.path, Path(scratch))
-        if not any(file.is_submission for file in [*known, *found]):
-            raise CourseworkError(f"There are no notebooks or zips in {source}.")
-        (folder.path / NOTEBOOKS).mkdir(parents=True, exist_ok=True)
-        for copy in Path(scratch).iterdir():
-            shutil.move(copy, folder.path / NOTEBOOKS / copy.name)
-    students.tell_apart(found, known, source, name)
-    return merged(known, found)
+def _roster(order: Order, store: Store) -> Roster | None:
+    """A new one, if the instructor gave a file or chose another column."""
+    kept = store.roster
+    column = order.column or (kept.column if kept else "")
+    if order.roster:
+        return Roster(read_text(order.roster), str(order.roster), order.name, column)
+    if kept and order.column:
+        return Roster(kept.text, "the roster", order.name, column)
+    return None
 
 
-def _accept(files: list[File], wanted: list[str]) -> None:
-    for word in wanted:
-        chosen = [file for file in files if file.digest and word in (file.student, file.path)]
-        if not chosen:
-            advice = "Give an id from students.csv, or a file from grades.csv."
-            raise CourseworkError(f"--accept {word!r} matches no notebook. {advice}")
-        for file in chosen:
-            file.accepted = True
+def _find(order: Order, store: Store, copied: Path) -> list[Submission]:
+    found = download.find(order.source, store.path, copied)
+    if not store.is_graded and not any(file.is_notebook for file in found):
+        raise CourseworkError(f"There are no notebooks or zips in {order.source}.")
+    return found
 
 
-def _read(folder: Folder, file: File) -> Submission:
-    if file.fault:
-        return Submission(file.path, fault=file.fault)
-    return folder.notebook(file.path, file.digest).lightened()
+def _handout(
+    order: Order, store: Store, found: list[Submission], copied: Path, built: Path
+) -> Path:
+    """The autograder archive to grade by."""
+    if order.archive:
+        if (theirs := Outline.read(order.archive).stamp.name) != order.name:
+            raise CourseworkError(f"{order.archive} grades {theirs}, not {order.name}.")
+        return order.archive
+    from coursework.handout.build import build
+
+    seed = order.seed
+    if seed is None:
+        seed = store.outline.stamp.seed if store.is_graded else _usual_seed(order, found, copied)
+    build(order.name, seed, build_wheel(built), built)
+    return built / "autograder.zip"
 
 
-def _usual_seed(name: str, found: list[Submission]) -> int:
+def _usual_seed(order: Order, found: list[Submission], copied: Path) -> int:
     """The seed that most notebooks were handed out with. The others' rows will say so."""
-    seeds = Counter(s.stamp.seed for s in found if s.stamp and s.stamp.name == name)
+    digests = [file.digest for file in found if file.digest and file.is_notebook]
+    stamps = [read_notebook("", (copied / digest).read_bytes()).stamp for digest in digests]
+    seeds = Counter(stamp.seed for stamp in stamps if stamp and stamp.name == order.name)
     return max(seeds, key=lambda seed: (seeds[seed], seed == DEFAULT_SEED), default=DEFAULT_SEED)
 
 
-def _rows(read: list[tuple[File, Submission]], outline: Outline) -> list[Row]:
-    """A row for each path's latest version, and for an earlier one if the latest is refused."""
-    rows: dict[str, Row] = {}
-    for file, submission in read:
-        accepted = file.accepted and not submission.fault
-        result = file.carried or (None if accepted else submission.refusal(outline))
-        if file.path in rows:
-            if result or not rows[file.path].result.refused:
-                continue
-            submission.file += " (earlier version)"
-        ours = accepted or submission.belongs_to(outline)
-        written = answers.written(submission.cells, outline) if ours else {}
-        pending = Result(NOT_GRADED, "Grading was interrupted.")
-        rows.setdefault(submission.file, Row(file, submission, written, result or pending))
-    return list(rows.values())
+def _receive(
+    order: Order,
+    store: Store,
+    found: list[Submission],
+    copied: Path,
+    outline: Outline,
+    roster: Roster | None,
+) -> None:
+    """Keep the files and the roster, and say whose each file is."""
+    (store.path / COPIES).mkdir(parents=True, exist_ok=True)
+    for copy in copied.iterdir():
+        kept = store.path / COPIES / copy.name
+        if not kept.exists():  # It gets its name only once it is whole.
+            Path(shutil.move(copy, kept.with_suffix(f".{os.getpid()}"))).replace(kept)
+    with store.transaction():
+        store.save_class(outline, roster)
+        known, roster = store.submissions(), store.roster
+        before = {file.path: file.student for file in known}
+        arrivals.tell_apart(found, known, order.source, order.name)
+        files = arrivals.merged(known, found)
+        arrivals.identify(files, roster, order.name)
+        if order.whose:
+            arrivals.assign(files, order.whose, roster)
+            arrivals.identify(files, roster, order.name)
+        arrivals.accept(files, order.accept)
+        store.save_submissions(files)
+        refiling.follow(Marks(store), before, files)
+
+
+def _screen(store: Store) -> None:
+    """Find each notebook's written answers, and refuse those that are not from this hand-out."""
+    outline, changed = store.outline, []
+    for one in store.submissions():
+        if not one.is_notebook:
+            continue
+        opened = store.opened(one)
+        refusal = None if one.accepted and not opened.fault else opened.refusal(outline)
+        found = answers.fingerprints(opened, outline)
+        is_new_verdict = not one.carried and refusal != one.result and (refusal or one.is_refused)
+        if found != one.answers or is_new_verdict:
+            changed.append((replace(one, answers=found, result=refusal), is_new_verdict))
+    with store.transaction():
+        for one, is_new_verdict in changed:
+            store.save_answers(one)
+            if is_new_verdict:
+                store.save_result(one)
+
+
+def _run(order: Order, store: Store, found: list[Submission], archive: Path) -> bool:
+    """Run all that is waiting; or, if another command is doing that, only this download."""
+    with contextlib.ExitStack() as held:
+        paths = None
+        try:
+            held.enter_context(FileLock(store.path / "results" / "grading.lock", timeout=0))
+        except Timeout:
+            paths = {file.path for file in found}
+        notebooks = [
+            one
+            for one in students.current(store.submissions())
+            if not one.is_refused and not one.carried and (paths is None or one.path in paths)
+        ]
+        return batch.run_all(notebooks, store, archive, order.limits, order.jobs)
+
+
+def _compare(store: Store) -> None:
+    while True:  # until no other command has added to the class meanwhile
+        counting = _counting(store)
+        alike = copies.find(map(store.opened, counting), store.outline)
+        with store.transaction():
+            if [one.digest for one in _counting(store)] == [one.digest for one in counting]:
+                store.set("copies", alike)
+                return
+
+
+def _counting(store: Store) -> list[Submission]:
+    return [s.submission for s in class_of(store) if s.submission and not s.result.refused]
+
+
+def _report(order: Order, store: Store) -> None:
+    print(f"\n{outputs.write_all(store)}")
+    print(f"Students: {store.path / 'students.csv'}")
+    print(f'To mark, fill in marks.csv, or: python tasks.py mark "{order.out}"')

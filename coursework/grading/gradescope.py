@@ -10,7 +10,7 @@ from coursework import Limits
 from coursework.handout.outline import Outline
 from coursework.intake import download
 from coursework.intake.submissions import Submission, read_notebook
-from coursework.marking import reports
+from coursework.marking import feedback
 
 from . import runner, worker
 
@@ -27,9 +27,9 @@ def main(home: Path) -> None:
     if result.status == runner.NOT_GRADED:
         raise SystemExit(result.reason)  # Gradescope then reports a failure, not a score of 0.
 
-    public, tests = reports.trouble(result), []
+    public, tests = feedback.trouble(result), []
     for question in outline.automatic:
-        if result.ran and (failed := reports.failures(result, question.name, hidden=False)):
+        if result.ran and (failed := feedback.failures(result, question.name, hidden=False)):
             public += ["", f"Question {question.name[1:]}, {question.title}", *failed]
         tests.append(
             {
@@ -37,7 +37,7 @@ def main(home: Path) -> None:
                 "score": result.points(question.name),
                 "max_score": question.points,
                 "visibility": "after_published",
-                "output": "\n".join(reports.failures(result, question.name)),
+                "output": "\n".join(feedback.failures(result, question.name)),
             }
         )
     seen: dict[str, Any] = {"name": "Public Tests", "visibility": "visible"}
@@ -72,7 +72,7 @@ def _submission(folder: Path, outline: Outline) -> Submission:
         found = [
             read_notebook(file.path, Path(store, file.digest).read_bytes())
             for file in sorted(files, key=lambda file: -file.time)
-            if file.digest
+            if file.digest and file.is_notebook
         ]
     nothing = Submission("", fault="No notebook was handed in.")
     return min(found, key=lambda one: one.refusal(outline) is not None, default=nothing)

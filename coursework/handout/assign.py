@@ -13,7 +13,7 @@ from coursework import CourseworkError, Limits
 from coursework.grading import runner
 from coursework.grading.batch import checks_digest
 from coursework.intake.submissions import read_notebook
-from coursework.marking import reports
+from coursework.marking import feedback
 from tools.wheel import build_wheel
 
 from . import master
@@ -80,9 +80,7 @@ def _prove(made: Path, kind: str, outline: Outline, stop: Event) -> None:
     result = runner.run(code, outline.stamp, made / "autograder.zip", Limits(), stop)
     passed = all(check["passed"] for checks in result.checks.values() for check in checks)
     if kind == "solution" and (result.score != outline.maximum or result.errors or not passed):
-        top = [f"Automatic points: {result.score} of {outline.maximum}"]
-        unmarked = {question.name: ("written", "") for question in outline.written}
-        report = reports.feedback(outline, top, result, unmarked)
+        report = feedback.automatic(outline, result)
         raise CourseworkError(f"Do not hand out {name}: its own solution fails.\n\n{report}")
     if kind == "student" and (result.score or result.status != "ok"):
         earned = [f"{n} in question {q[1:]}" for q in result.checks if (n := result.points(q))]

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from coursework.handout.outline import PLACEHOLDER, Outline, Question
 
-from .submissions import Cell, digest
+from .submissions import Cell, Submission, digest
 
 NO_ANSWER = "none"
 END = "end"
@@ -14,6 +15,8 @@ _NUMBERED = re.compile(r"(#*)[\s*_]*(?:answer to )?(?:question|q) ?(\d{1,3})\b",
 _SUMMARY = ("for question in [", "import checks\n\nchecks.summary(")
 _MOVED = "This was not all under the question's heading. Check that it belongs here."
 _HEADLESS = "The question's heading is missing, so this is the text of the section before."
+
+_ABOVE = "This includes what stands just above the question's heading. Check that it belongs here."
 
 # Cells that follow one another, with the name of the question above them.
 _Run = tuple[str, list[Cell]]
@@ -33,7 +36,7 @@ class Answer:
     @property
     def fingerprint(self) -> str:
         """It starts with a letter, so that no spreadsheet takes it for a number."""
-        pictures = [picture for cell in self.cells for picture in cell.pictures.values()]
+        pictures = [digest(picture) for cell in self.cells for picture in cell.pictures.values()]
         return "x" + digest(("".join(self.text.split()), pictures))[:8] if self.cells else NO_ANSWER
 
     def add(self, cells: list[Cell]) -> None:
@@ -77,7 +80,27 @@ def written(cells: list[Cell], outline: Outline) -> dict[str, Answer]:
         elif name in lacking and not answers[name].cells:
             answers[name].add(above)
             answers[name].note = _HEADLESS
+
+    # A new cell is easily made on the wrong side of a heading.
+    for (previous, run), (place, _) in pairwise(runs):
+        answer = answers.get(place)
+        if (
+            answer is not None
+            and previous != place
+            and (previous not in answers or not answer.cells)
+        ):
+            loose = [cell for cell in _closing_prose(run) if cell not in answer.cells]
+            if loose:
+                answer.cells[:0] = loose
+                answer.note = _ABOVE
     return answers
+
+
+def fingerprints(opened: Submission, outline: Outline) -> dict[str, str]:
+    """Of each written answer, if the notebook is this assignment."""
+    if opened.fault or not (opened.accepted or opened.belongs_to(outline)):
+        return {}
+    return {name: answer.fingerprint for name, answer in written(opened.cells, outline).items()}
 
 
 def sections(cells: list[Cell], outline: Outline) -> list[tuple[str, Cell]]:
@@ -106,6 +129,19 @@ def _headed(source: str, place: str, outline: Outline) -> Question | None:
             titled = found[1] and question.title in source.partition("\n")[0]
             return question if titled or (question.answer and (found[1] or place == END)) else None
     return None
+
+
+def _closing_prose(run: list[Cell]) -> list[Cell]:
+    """The words at the end of a run, after its heading, its provided cell and all real code."""
+    found: list[Cell] = []
+    for cell in reversed(run[1:]):
+        lines = [line.strip() for line in cell.source.splitlines() if line.strip()]
+        remarks = cell.source.startswith('"""') or all(line.startswith("#") for line in lines)
+        if cell.kind == "code" and not remarks:
+            break
+        if cell.source or cell.pictures:
+            found.insert(0, cell)
+    return found
 
 
 def _runs(cells: list[Cell], outline: Outline) -> list[_Run]:

@@ -1,128 +1,151 @@
-"""From files to students: whose each file is, and which one counts."""
+"""From files to the class: one entry for each student or group, with the notebook that counts."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from coursework.grading.runner import Result
-from coursework.marking.reports import Row, short_name
-from coursework.record import File, Student
+from coursework.grading.result import NOT_GRADED, Result
 
-from . import sites
-from .download import DOCUMENT, NOTEBOOK
+from .answers import NO_ANSWER
+from .owners import Owner, owners
+from .roster import Person, Roster
+from .sites import Sender
+from .submissions import Submission, digest
 
-# Words in a file's or a folder's name that say nothing of whose it is.
-_COMMON = re.compile(
-    r"\(\d+\)|(?<![^\W_])((draft|final|old|new|late|copy|v|version|attempt|assignment|homework|hw)"
-    r"\d*|my|work|solution|student|class|submissions?|downloads?)(?![^\W_])",
-    re.I,
-)
-_MOST_ATTEMPTS = 5
+NO_SUBMISSION, GROUP_UNKNOWN = "no submission", "group unknown"
 
 
-def telling(name: str, assignment: str) -> str:
-    """The part of a file's name that could be a person's."""
-    name = _COMMON.sub("", re.sub(re.escape(assignment), "", name, flags=re.I))
-    return name.strip(" _-.")
+@dataclass
+class Student:
+    """One student, or one group, whose work is marked once.
+
+    Attributes:
+        result: of the notebook that counts, or else why there is none.
+        sent: all their files, the latest first.
+        submission: the notebook that counts.
+        rivals: other notebooks that, for all their dates say, could be the final one.
+        people: who on the roster gets the mark.
+        possible: whose work it might be, if nobody does.
+    """
+
+    id: str
+    name: str
+    result: Result
+    sent: list[Submission] = field(default_factory=list)
+    submission: Submission | None = None
+    rivals: list[Submission] = field(default_factory=list)
+    sender: Sender | None = None
+    group: str = ""
+    people: list[Person] = field(default_factory=list)
+    possible: list[Person] = field(default_factory=list)
+
+    @property
+    def late(self) -> bool:
+        return bool(self.sender and self.sender.late) or any(p.late for p in self.people)
+
+    @property
+    def others(self) -> list[Submission]:
+        return [file for file in self.sent if file is not self.submission]
+
+    @property
+    def documents(self) -> list[Submission]:
+        return [file for file in self.sent if file.document]
+
+    def answer(self, question: str) -> str:
+        """The written answer's fingerprint. Where it is blank, a document may hold it."""
+        found = self.submission.answers.get(question, NO_ANSWER) if self.submission else NO_ANSWER
+        if found == NO_ANSWER and self.documents:
+            return "p" + digest(sorted(file.path for file in self.documents))[:8]
+        return found
 
 
-def identify(files: list[File], assignment: str, enrolled: Callable[[str], object]) -> None:
-    """Give a student's id to each file that has none, unless it is nobody's."""
-    senders = _senders(files, assignment)
-    plain = {file.path: _parts(file.path) for file in files if file.path not in senders}
+def current(files: list[Submission]) -> list[Submission]:
+    """Each path's latest notebook, and an earlier one if the latest is refused."""
+    versions = defaultdict(list)
+    for file in sorted(files, key=lambda file: -file.time):
+        if file.is_notebook:
+            versions[file.path].append(file)
+    found = []
+    for _, (latest, *earlier) in sorted(versions.items()):
+        found.append(latest)
+        if latest.is_refused:
+            found += [file for file in earlier if not file.is_refused][:1]
+    return found
 
-    # A folder or zip is one student's if it holds a few notebooks that are named alike.
-    inside: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for path in {file.path for file in files if file.is_submission and file.path in plain}:
-        parts = plain[path]
-        for depth in range(1, len(parts)):
-            inside[parts[:depth]].append("".join(telling(p, assignment) for p in parts[depth:]))
 
-    def owner(parts: tuple[str, ...]) -> str:
-        for part in parts:
-            if enrolled(telling(part, assignment)):
-                return telling(part, assignment)
-        for depth, part in enumerate(parts, start=1):
-            names = inside[parts[:depth]]
-            alike = len(set(names) - {""}) <= 1 and len(names) <= _MOST_ATTEMPTS
-            if alike and telling(part, assignment):
-                return "/".join(p for p in parts[:depth] if telling(p, assignment))
-        return "/".join(parts)
-
-    # A loose file of another sort, such as a list of marks, does not make a student.
-    sent = [f for f in files if f.is_submission or f.path in senders or DOCUMENT.search(f.path)]
-    for file in sent:
-        sender = senders.get(file.path)
-        file.student = file.student or (sender.id if sender else owner(plain[file.path]))
-    ids = {file.student for file in sent}
+def gather(files: list[Submission], roster: Roster | None, assignment: str) -> list[Student]:
+    """All who sent something, and then those on the roster who did not."""
+    owner_of = owners(files, roster, assignment)
+    sent: dict[str, list[Submission]] = defaultdict(list)
     for file in files:
-        if not file.student and (name := owner(plain[file.path])) in ids:
-            file.student = name
+        if file.student:
+            sent[file.student].append(file)
+    students = [_student(id, own, owner_of) for id, own in sorted(sent.items())]
+    if roster is None:
+        return students
 
-
-def latest_first(files: list[File]) -> list[File]:
-    def arrival(file: File) -> tuple[object, ...]:
-        sender = sites.sender(file.path)
-        upload, late = (sender.upload, sender.late) if sender else (0, False)
-        return upload, late, file.time, len(file.path), file.path
-
-    return sorted(files, key=arrival, reverse=True)
-
-
-def gather(files: list[File], rows: list[Row]) -> list[Student]:
-    """One for each id. The latest notebook that could be run counts."""
-    graded = {(row.file.path, row.file.digest): row for row in rows}
-    own: dict[str, list[File]] = defaultdict(list)
-    for file in latest_first([file for file in files if file.student]):
-        own[file.student].append(file)
-    students = []
-    for name, sent in sorted(own.items()):
-        tried = [row for file in sent if (row := graded.get((file.path, file.digest)))]
-        row = min(tried, key=lambda row: (row.result.refused, not row.answers), default=None)
-        file = row.file if row else sent[0]
-        student = Student(name, name, Result("no notebook", "No notebook was handed in."))
-        student.reply = f"{short_name(name)}.txt"
-        if (sender := sites.sender(file.path)) and sender.id == name:
-            student.on_site = True
-            student.name, student.reply, student.late = sender.name, sender.reply, sender.late
-        if row:
-            student.result, student.file, student.digest = row.result, row.name, file.digest
-            student.answers = {q: answer.fingerprint for q, answer in row.answers.items()}
-            student.same_as = row.twin.file.student if row.twin else ""
-        student.others = [other.path for other in sent if not row or other is not file]
-        students.append(student)
+    claims = Counter(person.id for student in students for person in student.people)
+    for student in students:
+        if any(claims[person.id] > 1 for person in student.people):
+            student.possible, student.people = student.people, []
+    credited = {person.id for student in students for person in student.people}
+    in_doubt = {person.id for student in students for person in student.possible}
+    hidden_members = any(s.group and s.people and not s.people[0].group for s in students)
+    for person in roster.people.values():
+        if person.id in credited or person.id in sent:
+            continue
+        if hidden_members and not person.group:
+            result = Result(GROUP_UNKNOWN, "No file has their id, but a group's may be theirs.")
+        elif person.id in in_doubt:
+            result = Result(NO_SUBMISSION, "No file is surely theirs: see summary.txt.")
+        else:
+            result = Result(NO_SUBMISSION, "Nothing was handed in.")
+        students.append(Student(person.id, person.name, result, people=[person]))
     return students
 
 
-def _senders(files: list[File], assignment: str) -> dict[str, sites.Sender]:
-    """Names like hw_1_2_ann, or ann_1_2_x beside bob_1_2_x, only look like Canvas's."""
-    senders = {file.path: found for file in files if (found := sites.sender(file.path))}
-    names = Counter(number for number, _ in {(s.id, s.name) for s in senders.values() if s.upload})
-    return {
-        path: sender
-        for path, sender in senders.items()
-        if not sender.upload or (names[sender.id] == 1 and telling(sender.name, assignment))
-    }
+def _student(id: str, sent: list[Submission], owner_of: dict[str, Owner]) -> Student:
+    def arrival(file: Submission) -> tuple[int, bool, float]:
+        sender = owner_of[file.path].sender
+        return (sender.upload, sender.late, file.time) if sender else (0, False, file.time)
+
+    def claim(file: Submission) -> tuple[object, ...]:
+        """The latest counts, of those that can be run and have any work in them."""
+        result = file.result
+        answered = sum(answer != NO_ANSWER for answer in file.answers.values())
+        usable = not file.is_refused, bool(file.answers), file.chosen, _has_work(file)
+        fullness = (result is None, result.score if result else 0, answered)
+        return *usable, arrival(file), *fullness, len(file.path), file.path
+
+    sent = sorted(sent, key=lambda file: (arrival(file), file.path), reverse=True)
+    notebooks = current(sent)
+    counts = max(notebooks, key=claim, default=None)
+    owner = owner_of[(counts or sent[0]).path]
+    student = Student(id, id, Result("no notebook", "No notebook was handed in."), sent, counts)
+    student.sender, student.group = owner.sender, owner.group
+    student.people, student.possible = owner.people, owner.possible
+    # Files that were one student's until a roster came, or whose owner only another file names.
+    named = {p.id: p for file in sent for p in owner_of[file.path].people}
+    if not owner.group and len(named) > 1:
+        student.people, student.possible = [], list(named.values())
+    elif not owner.people:
+        student.people = list(named.values())
+
+    if owner.sender:
+        student.name = owner.sender.name or id
+    if len(student.people) == 1 or student.group:
+        student.name = student.group or student.people[0].name or student.name
+    if counts:
+        student.result = counts.result or Result(NOT_GRADED, "Run grade again to carry on.")
+        student.rivals = [
+            file
+            for file in notebooks
+            if file.digest != counts.digest and arrival(file) == arrival(counts)
+            if not counts.chosen and not file.is_refused and _has_work(file)
+        ]
+    return student
 
 
-def tell_apart(found: list[File], known: list[File], source: Path, assignment: str) -> None:
-    """Put the download's name in front of a path that needs it to say whose the file is.
-
-    Two students' late files may both be called 1-derive.ipynb, and must not pass for two
-    versions of one.
-    """
-    home = source.parent if NOTEBOOK.search(source.name) else source
-    taken = {file.path for file in known if file.source not in ("", str(source))}
-    same = {(file.path, file.digest) for file in known}
-    for file in found:
-        nameless = not any(telling(part, assignment) for part in _parts(file.path))
-        clash = file.path in taken and (file.path, file.digest) not in same
-        unsigned = sites.sender(home.name) and not sites.sender(file.path)
-        if unsigned or (nameless and clash):
-            file.path = f"{home.name}/{file.path}"
-
-
-def _parts(path: str) -> tuple[str, ...]:
-    ending = rf"{NOTEBOOK.pattern}|{DOCUMENT.pattern}|\.zip$"
-    return tuple(re.sub(ending, "", part, flags=re.I) or part for part in path.split("/"))
+def _has_work(file: Submission) -> bool:
+    if file.result is None or not file.result.ran or file.result.score > 0:
+        return True
+    return any(answer != NO_ANSWER for answer in file.answers.values())

@@ -1,4 +1,4 @@
-"""Read one notebook that was handed in, and decide whether it belongs to this hand-out."""
+"""One file that was handed in: what it holds, and whether it belongs to this hand-out."""
 
 import hashlib
 import json
@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from coursework.grading.runner import Result
+from coursework.grading.result import Result
 from coursework.handout.outline import HEADING, Outline, Stamp
 
 _LONGEST_TEXT = 5 * 10**6
 _MOST_BRACKETS = 2 * 10**6  # Each may become a list, 30 times its size in the file.
+_ANSWER_TAGS = ("otter_answer_cell", "lsq_answer")
 # Colab keeps a pasted picture in the text itself, where Jupyter keeps an attachment.
 _PASTED = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]+")
 
@@ -33,29 +34,56 @@ class Cell:
 
 @dataclass
 class Submission:
-    """One notebook, or one file that should have held one.
+    """One version of one file that was handed in.
 
     Attributes:
-        file: its path within the download.
-        stamp: which hand-out it came from, if it says.
-        fault: why it cannot be read, if so.
+        path: within the download.
+        time: when it was last changed.
+        digest: the name of our copy, if it is a notebook or a document.
+        fault: why it cannot be read, if it should have held a notebook.
+        source: the download.
+        student: the id under which its marks are filed.
+        document: whether it is a PDF or the like, for a marker to open.
+        accepted: whether to grade it whatever its stamp says.
+        chosen: whether the instructor said that this one counts.
+        assigned: whether the instructor said whose it is.
+        carried: whether it comes from a folder that kept its result but not its code.
+        answers: each written answer's fingerprint, if it is this assignment.
+        result: None until it has been run or refused.
+        graded_by: stands for all that the result depends on.
+        cells, metadata, stamp: the notebook's, once it is opened.
     """
 
-    file: str
-    cells: list[Cell] = field(default_factory=list)
-    stamp: Stamp | None = None
+    path: str
+    time: float = 0
+    digest: str = ""
     fault: str = ""
+    source: str = ""
+    student: str = ""
+    document: bool = False
+    accepted: bool = False
+    chosen: bool = False
+    assigned: bool = False
+    carried: bool = False
+    answers: dict[str, str] = field(default_factory=dict)
+    result: Result | None = None
+    graded_by: str = ""
+    cells: list[Cell] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    stamp: Stamp | None = None
+
+    @property
+    def is_notebook(self) -> bool:
+        """Whether it is one, or should have held one."""
+        return bool(self.digest or self.fault) and not self.document
+
+    @property
+    def is_refused(self) -> bool:
+        return self.result is not None and self.result.refused
 
     @property
     def code(self) -> list[str]:
         return [cell.source for cell in self.cells if cell.kind == "code"]
-
-    def lightened(self) -> "Submission":
-        """With digests for pictures and no outputs, so that a whole class fits in memory."""
-        for cell in self.cells:
-            cell.pictures = {name: digest(address) for name, address in cell.pictures.items()}
-            cell.outputs = None
-        return self
 
     def belongs_to(self, outline: Outline) -> bool:
         """Whether it is this assignment: by its stamp, or failing that by its questions' titles."""
@@ -102,7 +130,9 @@ def read_notebook(name: str, data: bytes) -> Submission:
         return Submission(name, fault=f"It has over {_LONGEST_TEXT // 10**6} MB of text and code.")
     # Some editors drop metadata, so the first code cell repeats the stamp.
     stamps = [cell.source for cell in cells if cell.source.startswith("# Assignment ")]
-    return Submission(name, cells, Stamp.find(f"{notebook.get('metadata')} {stamps}"))
+    metadata = notebook["metadata"] if isinstance(notebook.get("metadata"), dict) else {}
+    stamp = Stamp.find(f"{notebook.get('metadata')} {stamps}")
+    return Submission(name, cells=cells, metadata=metadata, stamp=stamp)
 
 
 def pictures_in(bundle: Any) -> list[str]:
@@ -119,7 +149,7 @@ def joined(text: Any) -> str:
 
 def _cell(raw: Any) -> Cell:
     cell = Cell(raw["cell_type"], "".join(raw["source"]), outputs=raw.get("outputs"))
-    cell.for_answer = "otter_answer_cell" in str(raw.get("metadata"))
+    cell.for_answer = any(tag in str(raw.get("metadata")) for tag in _ANSWER_TAGS)
     if isinstance(attachments := raw.get("attachments"), dict):
         cell.pictures = {name: a for name, one in attachments.items() for a in pictures_in(one)}
 

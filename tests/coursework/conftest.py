@@ -2,16 +2,18 @@ import contextlib
 import json
 import re
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+from coursework_files import DATA, code_cell, text_cell
 from otter.test_files import ExceptionTestFile
 
 from coursework import DEFAULT_SEED
 from coursework.__main__ import main
 from coursework.grading import runner
 from coursework.handout.build import build
-from coursework.handout.outline import PLACEHOLDER, names
+from coursework.handout.outline import names
 from tools.wheel import build_wheel
 
 
@@ -43,20 +45,36 @@ def notebook(made):
 
 
 @pytest.fixture(scope="session")
-def work(notebook):
-    """work(points, *written answers) -> a notebook's text, to which `grade` gives those points."""
+def released_archive(tmp_path_factory):
+    """The first release's assignment 1, whose written questions are q8 (12 points) and q9 (8)."""
+    with zipfile.ZipFile(DATA / "coursework-before-students.zip") as sample:
+        return Path(sample.extract("autograder.zip", tmp_path_factory.mktemp("released")))
 
-    def text(points, *answers):
-        data = json.dumps(notebook("1-derive", "student", f"points = {points}"))
-        for answer in answers:
-            data = data.replace(PLACEHOLDER, json.dumps(answer)[1:-1], 1)
-        return data
+
+@pytest.fixture(scope="session")
+def work(released_archive):
+    """work(points, *written answers) -> a notebook's text, to which `grade` gives those points."""
+    questions = json.loads(zipfile.Path(released_archive, "outline.json").read_bytes())["questions"]
+
+    def text(points, *answers, code=""):
+        blank = "_Type your answer here, replacing this text._"
+        answers = [*answers, blank, blank]
+        cells = [code_cell("# Assignment 1-derive, version 1, seed 1")]
+        for question in questions:
+            cells.append(text_cell(question["prompt"]))
+            if question["answer"]:
+                cells.append(text_cell(answers.pop(0), "otter_answer_cell"))
+            else:
+                cells.append(code_cell(f'grader.check("{question["name"]}")'))
+        cells += [text_cell("## Handing in"), code_cell("import checks\n\nchecks.summary()")]
+        cells += [code_cell(code), code_cell(f"points = {points}")]
+        return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
     return text
 
 
 @pytest.fixture
-def grade(made, tmp_path, monkeypatch):
+def grade(released_archive, tmp_path, monkeypatch):
     """grade(source, *options), in tmp_path and into `out`, without starting any notebook."""
 
     def run(code, *_):
@@ -65,8 +83,8 @@ def grade(made, tmp_path, monkeypatch):
 
     monkeypatch.setattr(runner, "run", run)
     monkeypatch.chdir(tmp_path)
-    archive = str(made / "1-derive" / "autograder.zip")
-    return lambda *words: main(["grade", "1-derive", "--out", "out", "--archive", archive, *words])
+    usual = ["grade", "1-derive", "--out", "out", "--archive", str(released_archive)]
+    return lambda *words: main([*usual, *words])
 
 
 class Session:

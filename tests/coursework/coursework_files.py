@@ -34,11 +34,32 @@ def students(*columns):
     return {row["id"]: tuple(row[c] for c in columns) for row in rows_of("out/students.csv")}
 
 
-def give(marks):
-    """Type {(id, question): points} into out/marks.csv."""
-    rows = rows_of("out/marks.csv")
-    with open("out/marks.csv", "w", encoding="utf-8", newline="") as file:
-        table = csv.DictWriter(file, rows[0])
+def give(marks, rows=None, column="points", folder="out"):
+    """Type {(id, question): text} into marks.csv: as it is now, or as it was read into `rows`."""
+    rows = rows or rows_of(f"{folder}/marks.csv")
+    rows = {(row["id"], row["question"]): dict(row) for row in rows}
+    for (id, question), text in marks.items():
+        rows.setdefault((id, question), {"id": id, "question": question})[column] = text
+    with open(f"{folder}/marks.csv", "w", encoding="utf-8", newline="") as file:
+        table = csv.DictWriter(file, next(iter(rows.values())))
         table.writeheader()
-        for row in rows:
-            table.writerow(row | {"points": marks.get((row["id"], row["question"]), row["points"])})
+        table.writerows(rows.values())
+
+
+def summary():
+    return Path("out/summary.txt").read_text(encoding="utf-8")
+
+
+def returned():
+    """{name: bytes} from out/return.zip."""
+    with zipfile.ZipFile("out/return.zip") as back:
+        return {name: back.read(name) for name in back.namelist()}
+
+
+def text_cell(source, *tags):
+    return {"cell_type": "markdown", "metadata": {"tags": list(tags)}, "source": source}
+
+
+def code_cell(source):
+    blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    return blank | {"source": source}

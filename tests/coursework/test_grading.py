@@ -6,13 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 from threading import Event
 
 import psutil
 import pytest
 from coursework_files import fill, rows_of, zipped
-from markdown_it import MarkdownIt
 
 from coursework import CourseworkError, Limits
 from coursework.__main__ import main
@@ -31,7 +31,7 @@ def contents(folder):
 
 
 def table(out):
-    return {row["file"]: row for row in rows_of(out / "grades.csv")}
+    return {row["file"]: row for row in rows_of(out / "students.csv")}
 
 
 def command(*arguments):
@@ -61,7 +61,7 @@ def graded(tmp_path_factory, text, notebook):
         "crash.ipynb": text("student", "import os; os._exit(1)"),
         "empty.ipynb": "",
         "cut.ipynb": text("solution")[:5000],
-        "cut.zip": zipped({"a.ipynb": text("solution")})[:900],
+        "short.zip": zipped({"a.ipynb": text("solution")})[:900],
         "essay.zip": zipped({"essay.pdf": "%PDF"}),
         "other.ipynb": text("solution", name="2-break"),
         "own.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": "1"}]}),
@@ -82,56 +82,44 @@ def graded(tmp_path_factory, text, notebook):
     )
     assert done.returncode == 0, done.stderr
     assert contents(home / "handed in") == before
-    assert "[12/12]" in done.stdout
+    assert "[4/4]" in done.stdout
     return home / "marks"
 
 
 def test_every_submission_gets_its_own_row(graded):
     rows = table(graded)
-    assert {file: (row["score"], row["status"]) for file, row in rows.items()} == {
+    assert {file: (row["automatic"], row["status"]) for file, row in rows.items()} == {
         "Zoë Ünal_123_assignsubmission_file/my work (1).ipynb": ("80", "ok"),
         "'=SUM(1+1).zip": ("76", "ok"),
         "untouched.ipynb": ("0", "ok"),
         "crash.ipynb": ("0", "crashed"),
-        "empty.ipynb": ("0", "unreadable"),
-        "cut.ipynb": ("0", "unreadable"),
-        "cut.zip": ("0", "unreadable"),
-        "essay.zip": ("0", "unreadable"),
-        "other.ipynb": ("0", "wrong assignment"),
-        "own.ipynb": ("0", "wrong assignment"),
-        "last year.ipynb": ("0", "wrong seed"),
-        "future.ipynb": ("0", "wrong version"),
+        "empty.ipynb": ("", "unreadable"),
+        "cut.ipynb": ("", "unreadable"),
+        "short.zip": ("", "unreadable"),
+        "": ("", "no notebook"),
+        "other.ipynb": ("", "wrong assignment"),
+        "own.ipynb": ("", "wrong assignment"),
+        "last year.ipynb": ("", "wrong seed"),
+        "future.ipynb": ("", "wrong version"),
     }
-    assert all(row["reason"] for row in rows.values() if row["status"] != "ok")
-    assert "os._exit(1)" in rows["crash.ipynb"]["reason"]
-    assert {row["max"] for row in rows.values()} == {"80"}
+    assert all(row["note"] for row in rows.values() if row["status"] != "ok")
+    assert "os._exit(1)" in rows["crash.ipynb"]["note"]
     assert [rows["'=SUM(1+1).zip"][f"q{n}"] for n in (2, 3, 4)] == ["8", "8", "14"]
-    assert (graded / "skipped.txt").read_text(
-        encoding="utf-8"
-    ) == "essay.zip/essay.pdf\nnotes.txt\n"
+    assert "document: notes.txt." in (graded / "summary.txt").read_text(encoding="utf-8")
 
 
 def test_feedback_explains_without_giving_answers(graded):
+    with zipfile.ZipFile(graded / "return.zip") as back:
+        sent = {name[:3]: back.read(name) for name in back.namelist() if name.endswith(".ipynb")}
     said = {
-        file[:3]: (graded / row["feedback"]).read_text(encoding="utf-8")
-        for file, row in table(graded).items()
+        name: "\n".join(
+            c["source"] for c in json.loads(data)["cells"] if "marks" in str(c["metadata"])
+        )
+        for name, data in sent.items()
     }
-    assert "The error as a trace: 8 of 12" in said["'=S"] and "left out the 1/2" in said["'=S"]
-    assert "`def broken(:`: SyntaxError" in said["Zoë"]
-    assert "no answer found" in said["unt"] and "The file is empty" in said["emp"]
+    assert "The error as a trace: 8 of 12" in said["SUM"] and "left out the 1/2" in said["SUM"]
+    assert "`def broken(:`: SyntaxError" in said["Zoë"] and "The file is empty" in said["emp"]
     assert not any("reference." in page or "Rubric" in page for page in said.values())
-
-
-def test_written_answers_are_gathered_as_text(graded):
-    page = (graded / "written.md").read_text(encoding="utf-8")
-    tokens = MarkdownIt().parse(page)
-    prose = "".join(token.content for token in tokens if token.type != "fence")
-    assert prose.count("**Model answer.**") == prose.count("**Rubric.**") == 2
-    assert "script" not in prose and "Not a heading" not in prose
-    fenced = [token.content for token in tokens if token.type == "fence"]
-    essay = "=SUM(1+1).zip\n\n" + ESSAY.replace("\x1b", "\\x1b")
-    assert sum(block.startswith(essay) for block in fenced) == 1
-    assert fenced.count("untouched.ipynb\n\n(no answer)\n") == 2
 
 
 def survivors(marker):
@@ -190,11 +178,10 @@ def test_interrupted_run_keeps_finished_results(made, notebook, tmp_path):
     assert grading.returncode == 1
     assert all(p.status() == "zombie" for p in psutil.wait_procs(family, timeout=2)[1])
     rows = table(tmp_path / "out")
-    assert [(row["status"], row["score"]) for row in rows.values()] == [
+    assert [(row["status"], row["automatic"]) for row in rows.values()] == [
         ("ok", "0"),
         ("not graded", ""),
     ]
-    assert len(list((tmp_path / "out" / "results").glob("*-*.json"))) == 1
 
 
 @pytest.fixture
@@ -222,14 +209,13 @@ def test_second_run_does_only_what_is_new_and_overwrites_nothing(regrade, text, 
     assert regrade() == [] and not (tmp_path / "out" / "earlier").exists()
     assert regrade("--timeout", "500") == [("slow", 1)]
 
-    grades = tmp_path / "out" / "grades.csv"
+    grades = tmp_path / "out" / "students.csv"
     by_hand = grades.read_bytes() + b"a mark added by hand"
     grades.write_bytes(by_hand)
     fill(tmp_path, {"b.ipynb": text("student", "b2"), "copy.ipynb": text("student", "a")})
     capsys.readouterr()
     assert regrade("--timeout", "500") == [("a", 1), ("b2", 1)]
-    assert table(tmp_path / "out")["copy.ipynb"]["same_as"] == "a.ipynb"
-    (kept,) = (tmp_path / "out" / "earlier").glob("*/grades.csv")
+    (kept,) = (tmp_path / "out" / "earlier").glob("*/students.csv")
     assert kept.read_bytes() == by_hand and kept.parent.name in capsys.readouterr().out
 
 
@@ -238,7 +224,7 @@ def test_seed_comes_from_the_handout(regrade, text, tmp_path):
         fill(tmp_path, {f"{word}.ipynb": text("student", word).replace("seed 1", f"seed {seed}")})
     assert regrade(archive=None) == [("a", 7), ("b", 7)]
     row = table(tmp_path / "out")["c.ipynb"]
-    assert (row["status"], row["assignment"]) == ("wrong seed", f"{NAME}, version 1, seed 7")
+    assert row["status"] == "wrong seed" and "Its seed is 1, not 7" in row["note"]
     assert regrade("--seed", "1", archive=None) == [("c", 1)]
 
 
@@ -267,7 +253,7 @@ def test_notebooks_are_found_wherever_a_download_puts_them(text, tmp_path):
     files |= {"d.ipynb": "\ufeff" + one, "e.ipynb": "[]", "f.ipynb": b"\xff\0\1"}
     found = download.find(fill(tmp_path / "in", files), tmp_path / "out", tmp_path)
     read = [submissions.read_notebook(f.path, (tmp_path / f.digest).read_bytes()) for f in found]
-    assert {s.file: bool(s.stamp) for s in read} == {
+    assert {s.path: bool(s.stamp) for s in read} == {
         "c.ipynb.json": True,
         "class.zip/ann.zip": True,
         "class.zip/bo/B.IPYNB": True,
@@ -298,7 +284,9 @@ def test_a_grader_that_is_killed_leaves_no_notebook_running(made, tmp_path):
     cell = f"open({str(started)!r}, 'w').close()\nimport time\ntime.sleep(90)"
     script = f"""
 import pathlib, threading
-from coursework import Limits, outline, runner
+from coursework import Limits
+from coursework.grading import runner
+from coursework.handout import outline
 archive = pathlib.Path({str(made / NAME / "autograder.zip")!r})
 runner.run([{cell!r}], outline.Stamp("a", 1, 1), archive, Limits(), threading.Event())"""
     scratch = dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path))

@@ -1,13 +1,16 @@
 """From a course site's download to its gradebook: one row a student, and nobody lost."""
 
+import io
 import json
 import os
 import tracemalloc
 import zipfile
 from pathlib import Path
 
+import nbformat
+import pypdf
 import pytest
-from coursework_files import fill, give, rows_of, students, zipped
+from coursework_files import fill, give, returned, rows_of, students, summary, zipped
 
 from coursework import CourseworkError
 from coursework.intake import download
@@ -22,10 +25,30 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Derive it (12),Current Sco
 "Dahl, Di",104,000126,dd4,=S1,,,
 """
 MOODLE = """\
-\ufeffIdentifier,Full name,ID number,Status,Grade,Maximum Grade,Last modified (grade)
-Participant 7,Zoë Ünal,0042,Submitted for grading - 2 hours late,,50.00,-
-Participant 8,Bo Baker,0043,No submission,,50.00,-
+\ufeffIdentifier,Full name,ID number,Status,Grade,Maximum Grade,Last modified (grade),Feedback
+Participant 7,Zoë Ünal,0042,Submitted for grading - 2 hours late,,50.00,-,Good
+Participant 8,Bo Baker,0043,No submission,,50.00,-,
 """
+
+
+TOP = [
+    "Student,ID,SIS User ID,SIS Login ID,Section,Derive it (12)",
+    "    Points Possible,,,,,100.00",
+]
+
+
+def gradebook():
+    return Path("out/gradebook.csv").read_text(encoding="utf-8").splitlines()
+
+
+def credited(column):
+    """{name: mark} from the gradebook."""
+    marks = {r.get("Student") or r["Full name"]: r[column] for r in rows_of("out/gradebook.csv")}
+    return {name: mark for name, mark in marks.items() if "Points Possible" not in name}
+
+
+def mark_everything():
+    give({(row["id"], row["question"]): "0" for row in rows_of("out/marks.csv")})
 
 
 def mark_all(*ids):
@@ -47,7 +70,7 @@ def test_canvas_download_to_gradebook(packed, grade, work):
     fill(".", {source: zipped(files)}) if packed else fill(source, files)
     fill(".", {"roster.csv": CANVAS})
     grade(source, "--roster", "roster.csv")
-    assert Path("out/gradebook.csv").read_bytes() == CANVAS.encode()  # Unmarked is not zero.
+    assert gradebook() == TOP  # Unmarked is not zero.
 
     mark_all("101", "102", "103", "104", "105")
     grade(source)
@@ -61,18 +84,21 @@ def test_canvas_download_to_gradebook(packed, grade, work):
     assert students("other_files")["101"][0].count("adamsann") == 2
     assert students("other_files")["103"] == ("chency_103_5003_report.pdf",)
     assert students("note")["105"] == ("Not on the roster.",)
-    filled = CANVAS.replace("9.50,,", "9.50,78.5,").replace("7.00,,", "7.00,48.5,")
-    assert Path("out/gradebook.csv").read_bytes() == filled.encode()
+    assert gradebook() == TOP + [
+        '"Adams, Ann",101,000123,aa1,S1,78.5',
+        '"Baker, Bo",102,000124,bb2,S1,48.5',
+    ]
+    assert "adamsann_LATE_101_5010_1-derive-2.ipynb: The file is cut short" in summary()
 
-    with zipfile.ZipFile("out/return.zip") as back:
-        # Canvas reads the user and the file from the first two fields that are all digits.
-        pages = {
-            tuple(field for field in name.split("_") if field.isdigit()): back.read(name).decode()
-            for name in back.namelist()
-        }
-    assert set(pages) == {("101", "5007"), ("102", "5009"), ("103", "5003"), ("105", "5004")}
-    assert "Total: 78.5 of 100" in pages["101", "5007"] and "10.5 of 12" in pages["101", "5007"]
-    assert "No notebook" in pages["103", "5003"] and "Total" not in pages["103", "5003"]
+    # Canvas gives each reply the name of the file that it answers, so it must be of that kind.
+    back = returned()
+    assert len(back) == 4
+    ann = nbformat.reads(back["adamsann_101_5007_1-derive-1.ipynb"].decode(), 4)
+    assert "Total: 78.5 of 100" in ann.cells[0].source
+    bo = zipfile.ZipFile(io.BytesIO(back["bakerbo_LATE_102_5009_work.zip"]))
+    assert "Total: 48.5 of 100" in json.loads(bo.read("feedback.ipynb"))["cells"][0]["source"]
+    cy = pypdf.PdfReader(io.BytesIO(back["chency_103_5003_report.pdf"])).pages[0].extract_text()
+    assert "No notebook" in cy and "10.5 of 12" in cy
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
@@ -86,9 +112,12 @@ def test_moodle_download_to_worksheet(joint, grade, work):
         "7": ("Zoë Ünal", "yes", "78.5"),
         "8": ("Bo Baker", "", ""),
     }
-    assert Path("out/gradebook.csv").read_bytes() == MOODLE.replace("late,", "late,39.25").encode()
-    names = zipfile.ZipFile("out/return.zip").namelist()
-    assert names == ["Zoë Ünal_7_assignsubmission_file_feedback.txt"]
+    assert gradebook() == [
+        "\ufeffIdentifier,Full name,Grade,Last modified (grade)",
+        "Participant 7,Zoë Ünal,39.25,-",
+    ]
+    assert list(returned()) == ["Zoë Ünal_7_assignsubmission_file_feedback.ipynb"]
+    assert "fresh worksheet" in summary()
 
 
 @pytest.mark.parametrize(
@@ -98,6 +127,9 @@ def test_moodle_download_to_worksheet(joint, grade, work):
         {"ann/1-derive.ipynb": "ann", "ann/1-derive (1).ipynb": "ann", "bo/1-derive.ipynb": "bo"},
         {"group/ann.ipynb": "group/ann", "group/bo.ipynb": "group/bo"},
         {"ann/1-derive_2027_03_14T09.ipynb": "ann", "bo/1-derive_2027_03_15T10.ipynb": "bo"},
+        {f"tuesday/V0081111{n}.ipynb": f"tuesday/V0081111{n}" for n in range(3)},
+        {"team_1_101_5001_a.ipynb": "101", "homework2_102_5002_1_a.ipynb": "102"},
+        {"वर्मामीरा_104_5004_1-derive.ipynb": "104", "ann_LATE_12_5005_3_a.ipynb": "12"},
         {"hw_1_2_ann.ipynb": "hw_1_2_ann", "hw_1_2_bo.ipynb": "hw_1_2_bo"},
         {"anon_aB3dE_55_x.ipynb": "aB3dE", "LATE_anon_Zz9yX_56_x.ipynb": "Zz9yX"},
     ],
@@ -115,8 +147,8 @@ def test_plain_files_are_matched_to_the_roster_by_name_or_login(grade, work):
     grade("in", "--roster", "roster.csv", "--column", "derive")
     mark_all("Ann_Adams", "bb2")
     grade("in")
-    column = [row["Derive it (12)"] for row in rows_of("out/gradebook.csv")]
-    assert column == ["100.00", "28.5", "EX", "", ""]
+    assert credited("Derive it (12)") == {"Adams, Ann": "28.5"}
+    assert "Left alone: Baker, Bo (EX)" in summary()
 
 
 @pytest.mark.parametrize(
@@ -144,7 +176,7 @@ def test_late_files_join_the_class(grade, work):
     for source in "cy.ipynb", "di", "ed", "ed", f"{moodle}/a.ipynb":
         grade(source)
     assert sorted(students("automatic").values()) == [(points,) for points in "123456"]
-    assert len(rows_of("out/grades.csv")) == 6 and "9" in students()
+    assert "9" in students()
 
 
 def test_a_file_replaced_by_a_broken_one_still_counts(grade, work):
@@ -166,12 +198,144 @@ def test_a_lost_or_wrong_stamp_need_not_cost_everything(grade, work):
         grade("in", "--accept", "cy")
 
 
-def test_a_copy_is_found_despite_prose_and_comments(grade, work):
-    copy = work(10, "Indeed so.").replace("points = 10", "points = 10  # mine")
-    files = {"ann": work(10, "So."), "bo": copy, "cy": work(11), "di": work(0), "ed": work(0, "?")}
-    fill("in", {f"{name}.ipynb": text for name, text in files.items()})
+PEOPLE = """\
+Student,ID,SIS User ID,SIS Login ID,Section,1-derive (1)
+"Tran, Long",1,V00811111,tran,A,
+"Tran, My",2,V00822222,mtran,A,
+"Adams, Ann V.",3,V00833333,ava3,A,
+"Lee, Sam",4,V00844444,sl4,A,
+"Lee, Sam",5,V00855555,sl5,A,
+"O'Neil, Zoë",6,V00866666,zo6,A,
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"My Tran": "2", "tran": "1", "Ann V. Adams": "3", "my zo6 (1)": "6"},
+        {"tuesday/V00811111": "1", "tuesday/V00822222": "2", "tuesday/lab V00844444 again": "4"},
+        {"ann adams 1-derive final": "3", "zoe_oneil": "6", "tranmy/1-derive": "2"},
+        # A login that is another's surname; namesakes; another initial; two people in one path.
+        dict.fromkeys(["tran", "Sam Lee", "Ann B. Adams", "zo6/My Tran", "New Tran", "4"]),
+    ],
+)
+def test_a_file_is_credited_only_when_its_name_leaves_no_doubt(files, grade, work):
+    fill("in", {f"{name}.ipynb": work(n + 1) for n, name in enumerate(files)})
+    fill(".", {"roster.csv": PEOPLE})
+    grade("in", "--roster", "roster.csv")
+    mark_everything()
     grade("in")
-    assert {name: twin for name, (twin,) in students("same_as").items() if twin} == {"bo": "ann"}
+    given = {row["ID"]: row["1-derive (1)"] for row in rows_of("out/gradebook.csv")}
+    assert given == {id: str(n + 1) for n, id in enumerate(files.values()) if id}
+    assert all(f"is {name}.ipynb by" in summary() for name, id in files.items() if not id)
+
+
+def test_the_instructor_says_whose_it_is_and_the_marks_follow(grade, work):
+    fill(".", {"in/Sam Lee.ipynb": work(50, "A.", "B."), "roster.csv": PEOPLE})
+    grade("in", "--roster", "roster.csv")
+    assert "Lee, Sam (4) or Lee, Sam (5)?" in summary()
+    mark_all("Sam Lee")
+    grade("in", "--whose", "Sam Lee.ipynb=4")
+    grade("in", "--whose", "Sam Lee.ipynb=5")
+    grade("in")
+    assert [(row["ID"], row["1-derive (1)"]) for row in rows_of("out/gradebook.csv")] == [
+        ("5", "68.5")
+    ]
+    assert students("written")["4"] == ("",) and "not counted" not in summary()
+    with pytest.raises(CourseworkError, match="matches no file and student"):
+        grade("in", "--whose", "Sam Lee.ipynb=77")
+
+
+GROUPS = """\
+Identifier,Full name,Status,Group,Grade,Maximum grade,Last modified (grade)
+Participant 7,Ida Falk,Draft (not submitted),Red kites,,100.00,-
+Participant 8,Raj Gill,Draft (not submitted),Red kites,,100.00,-
+Participant 9,Sue Holm,No submission,Wrens,,100.00,-
+"""
+
+
+def test_a_moodle_group_is_not_the_student_with_its_number(grade, work):
+    fill(".", {"in/Red kites_9_assignsubmission_file/a.ipynb": work(50), "roster.csv": GROUPS})
+    grade("in")
+    mark_all("9")
+    grade("in", "--roster", "roster.csv")
+    assert credited("Grade") == {"Ida Falk": "68.5", "Raj Gill": "68.5"}
+    assert students("written", "status")["9"] == ("", "no submission")
+    assert list(returned()) == ["Red kites_9_assignsubmission_file_feedback.ipynb"]
+    assert "A draft, never submitted: Red kites." in summary()
+
+    fill(".", {"roster.csv": GROUPS.replace("Group,", "Team,")})
+    grade("in", "--roster", "roster.csv")
+    assert credited("Grade") == {} and "Whose is it?" in summary()
+
+
+def test_a_canvas_group_waits_for_its_members_to_be_named(grade, work):
+    fill(".", {"in/team_1_102_5001_a.ipynb": work(50), "roster.csv": CANVAS})
+    grade("in", "--roster", "roster.csv")
+    assert {status for (status,) in students("status").values()} == {"ok", "group unknown"}
+    assert "Sent by a group" in summary() and "No submission" not in summary()
+    mark_all("102")
+    ends = ["Group", "", "Team_1", "Team_1", "Team 2", "Team 2"]
+    lines = [f"{line},{end}" for line, end in zip(CANVAS.splitlines(), ends, strict=True)]
+    fill(".", {"roster.csv": "\n".join(lines)})
+    grade("in", "--roster", "roster.csv")
+    assert credited("Derive it (12)") == {"Adams, Ann": "68.5", "Baker, Bo": "68.5"}
+    assert list(returned()) == ["team_1_102_5001_a.ipynb"]
+
+
+def test_moodles_dates_do_not_choose_between_notebooks(grade, work):
+    home = "in/Ida Falk_7_assignsubmission_file"
+    for when, (name, points) in enumerate({"real": 70, "older": 30, "first try": 0}.items()):
+        os.utime(fill(home, {f"{name}.ipynb": work(points)}) / f"{name}.ipynb", (when, when))
+        grade("in")
+        assert students("automatic") == {"7": ("70",)}
+    assert "Which notebook counts?" in summary() and "first try" not in summary()
+    grade("in", "--accept", f"{home[3:]}/older.ipynb")
+    grade("in")
+    assert students("automatic") == {"7": ("30",)} and "Which notebook" not in summary()
+
+
+@pytest.mark.parametrize(
+    "file, before, after",
+    [
+        (
+            "falkida_7_5001_a.ipynb",
+            "LastName,FirstName,ID,Section,Notes,1-derive (4)\n"
+            "Points Possible,,,,,10\nFalk,Ida,7,A,x,",
+            "LastName,FirstName,ID,Section,1-derive (4)\nPoints Possible,,,,10\nFalk,Ida,7,A,5.5",
+        ),
+        (
+            "falkida_7_5001_a.ipynb",
+            "Étudiant;ID;Section du cours;Quiz (3);1-derive (4)\nPoints;;;5;1,00\nIda Falk;7;A;2;",
+            "Étudiant;ID;Section du cours;1-derive (4)\nPoints;;;1,00\nIda Falk;7;A;0.55",
+        ),
+        (
+            "Ida Falk_7_assignsubmission_file/a.ipynb",
+            "ID;Name;Status;Bewertung;Bestwertung;Geändert (Abgabe);Geändert (Bewertung);Feedback\n"
+            "Teilnehmer/in7;Ida Falk;Abgegeben;0,20;1,00;-;-;Gut",
+            "ID;Name;Bewertung;Geändert (Bewertung)\nTeilnehmer/in7;Ida Falk;0.55;-",
+        ),
+        (
+            "Participant_7_assignsubmission_file/a.ipynb",
+            "Identifier,Status,Grade,Maximum grade,Last modified (grade)\n"
+            "Participant 7,Sent,,100,-",
+            "Identifier,Grade,Last modified (grade)\nParticipant 7,55,-",
+        ),
+    ],
+)
+def test_other_kinds_of_roster(file, before, after, grade, work):
+    fill(".", {f"in/{file}": work(55), "roster.csv": before})
+    grade("in", "--roster", "roster.csv")
+    mark_everything()
+    grade("in")
+    assert gradebook() == after.splitlines()
+
+
+@pytest.mark.parametrize("header", ["Identifier,Full name,Grade,Scale", "ID,Name,Bewertung,Skala"])
+def test_a_scale_is_refused(header, grade, work):
+    fill(".", {"in/a.ipynb": work(1), "roster.csv": f'{header}\nParticipant 7,Ida,,"No\nYes"\n'})
+    with pytest.raises(CourseworkError, match="on a scale"):
+        grade("in", "--roster", "roster.csv")
 
 
 def test_a_small_zip_cannot_take_much_memory(tmp_path):

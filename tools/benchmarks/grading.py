@@ -34,8 +34,10 @@ def time_grade(name: str, folder: Path, out: Path) -> tuple[float, list[float]]:
     """The seconds that the whole command takes, and the scores."""
     start = time.perf_counter()
     run("coursework", "grade", name, folder, "--out", out)
-    with open(out / "grades.csv", encoding="utf-8-sig", newline="") as file:
-        return time.perf_counter() - start, [float(row["score"]) for row in csv.DictReader(file)]
+    with open(out / "students.csv", encoding="utf-8-sig", newline="") as file:
+        return time.perf_counter() - start, [
+            float(row["automatic"]) for row in csv.DictReader(file)
+        ]
 
 
 def time_otter(archive: Path, folder: Path) -> tuple[float, list[float]]:
