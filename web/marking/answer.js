@@ -47,7 +47,7 @@ export async function answerScreen(student, question, moves) {
     "aside",
     { "aria-label": "The mark" },
     ...(view.other ? [warning(`${view.other} has this answer open too.`)] : []),
-    ...(proposed === null ? [list.element] : []),
+    proposed === null ? list.element : html("pre", {}, view.entry.failures || NO_LOSS),
     html("div", { class: "buttons" }, mark.points, outOf, ...shortcuts),
     mark.warnings,
     mark.comment,
@@ -73,6 +73,10 @@ export async function answerScreen(student, question, moves) {
   view.entry.rubric.slice(0, 9).forEach((item, place) => {
     keys[place + 1] = () => mark.toggle(item.id);
   });
+  if (!view.entry.rubric.length) {
+    // With nothing to tick, a digit starts the points.
+    for (const digit of "0123456789") keys[digit] = () => mark.startTyping(digit);
+  }
   return {
     element: html("div", { class: "marking" }, work.element, panel),
     keys,
@@ -83,6 +87,7 @@ export async function answerScreen(student, question, moves) {
   };
 }
 
+const NO_LOSS = "The checker took nothing off.";
 const KEYS =
   "1 to 9 tick an item. P goes to the points and C to the comment, where Shift+Enter starts a " +
   "line and ↓ picks an earlier comment; Esc leaves the field. ← and → go through the whole " +

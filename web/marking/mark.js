@@ -82,6 +82,13 @@ export class Mark {
     );
   }
 
+  /** @param {string} digit */
+  startTyping(digit) {
+    this.points.focus();
+    this.points.value = digit;
+    this.points.dispatchEvent(new Event("input"));
+  }
+
   /** @param {string} text */
   setComment(text) {
     this.comment.value = text;

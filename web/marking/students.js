@@ -114,7 +114,7 @@ function markLine(mark, reasons) {
   const href = address(entry.question, entry.student);
   const title = html("div", {}, entry.isToRead ? html("a", { href }, name) : name);
   if (entry.failures) title.append(fold(`Failed checks`, html("pre", {}, entry.failures)));
-  let outOf = isAdjustment ? " + or −" : ` of ${entry.most}`;
+  let outOf = isAdjustment ? " (−10 is a penalty)" : ` of ${entry.most}`;
   if (entry.automatic !== null) outOf += ` (checks: ${spelled(entry.automatic)})`;
   const words = html("div", {}, mark.comment, mark.warnings);
   if (isAdjustment) {
