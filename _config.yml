@@ -31,7 +31,7 @@ sphinx:
     nb_execution_show_tb: true
     nb_merge_streams: true
     nb_render_markdown_format: myst
-    nb_code_prompt_show: Show the code
+    nb_code_prompt_show: Code
     nb_code_prompt_hide: Hide the code
     # A live figure's text/html form needs no kernel, so no widget manager is fetched from a CDN.
     nb_ipywidgets_js: {}

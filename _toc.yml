@@ -9,6 +9,7 @@ parts:
       - file: chapters/01-model
       - file: chapters/02-trace
       - file: chapters/03-solution
+      - file: chapters/03b-rank
       - file: chapters/04-outputs
       - file: chapters/05-logistic
   - caption: Failures and uses

@@ -15,7 +15,10 @@ from pypdf import PdfReader
 from . import book, chromium, notebooks
 
 _ONLINE_ONLY = {"download"}
-_UNPRINTED = "script, .headerlink, .cell details.hide"
+# Folded code, and with it the equation that a folded check would say again.
+_UNPRINTED = (
+    "script, .headerlink, .cell details.hide, .tag_hide-input .lsq-display:has(+ .lsq-checked)"
+)
 
 
 def print_book(tab: Page, site: Path) -> bytes:

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from lsq_helpers.exercises._catalogue import EXERCISES
+from lsq_helpers.palette import ROLE_COLOURS
 from problems import FAMILIES
 from problems.exercises import ENTERED
 from tools import notebooks
@@ -75,7 +76,7 @@ def test_no_output_is_a_hole_and_every_picture_is_described(name, built):
         pictures = output.select(".lsq-picture")
         assert pictures or output.get_text().strip()
         assert all(len(picture["aria-label"]) > 40 for picture in pictures)
-        if pictures and not output.find_parent("details", class_="solution"):
+        if pictures and not output.find_parent("details"):
             caption = output.find_parent(class_="cell").find_next_sibling()
             assert "lsq-caption" in caption.get("class", []), pictures[0]["aria-label"]
 
@@ -106,6 +107,22 @@ def test_every_local_link_is_relative_and_leads_somewhere(name, built, site):
         elif address.path:
             assert not address.path.startswith("/")
             assert (site / "chapters" / unquote(address.path)).exists(), address.path
+
+
+def test_every_released_anchor_still_leads_somewhere(built):
+    released = json.loads((notebooks.ROOT / "tests/data/released-anchors.json").read_bytes())
+    for name, anchors in released.items():
+        for anchor in anchors:
+            place = built[name].find(id=anchor)
+            assert place, (name, anchor)
+            if place.name == "link":
+                page, _, there = place["href"].partition("#")
+                assert built[page.removesuffix(".html") or name].article.find(id=there)
+
+
+def test_equations_use_only_the_palette(sources):
+    used = re.findall(r"\\textcolor\{(.*?)\}", "".join(sources.values()))
+    assert set(used) == set(ROLE_COLOURS.values())
 
 
 def test_the_api_page_comes_from_the_docstrings(built):

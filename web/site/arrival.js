@@ -25,6 +25,14 @@
     }
   };
 
+  // A place that has moved leaves a link under its old name: see tools/extension/moved.py.
+  const forward = () => {
+    const link = target();
+    if (link instanceof HTMLLinkElement) location.replace(link.href);
+  };
+  forward();
+  addEventListener("hashchange", forward);
+
   const place = target();
   const words = new URLSearchParams(location.search).getAll("mark").filter((word) => word.trim());
   if (place && words.length) {

@@ -237,7 +237,9 @@ export const render = defineFigure("output_planes", "The outputs as planes", (fi
     if (fits.stale) refit();
     compose();
     paint(scene, stage.width);
-    const offered = groups[hasCluster ? 0 : groups.length - 1];
+    const offered = hasCluster
+      ? far
+      : (groups.find(([n]) => labels[n] === state.tied) ?? groups[0]);
     const crowds = groups.map((group) =>
       group.map((n) => scene.pixel(scene.places[n], Number(labels[n] === state.tied))),
     );

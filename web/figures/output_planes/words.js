@@ -39,7 +39,12 @@ export function callouts(scene, { names, axes }, grab) {
   }
   if (grab) {
     const text = scene.cluster ? "drag the outliers" : "drag";
-    found.push({ text, at: furthest(grab.map(onFloor), [0, 1]), offset: [0, 16], kind: "hint" });
+    found.push({
+      text,
+      at: furthest(grab.map(onFloor), [0, 1]),
+      offset: scene.cluster ? [0, 16] : [26, 10],
+      kind: "hint",
+    });
   }
   if (scene.raised < 0.05) {
     const [across, up] = [1, 3].map((i) => onFloor(between(ground[0], ground[i], 1)));
