@@ -105,7 +105,7 @@ def identify(files: list[Submission], roster: Roster | None, assignment: str) ->
             file.student = ids.setdefault(owner.key, file.student)
         else:
             file.student = ""
-    taken = set(ids.values())
+    taken, renewed = set(ids.values()), set()
     # A loose file of another sort, such as a list of marks, does not make a student.
     for file in sorted(files, key=lambda file: not (file.is_notebook or file.document)):
         owner = owner_of[file.path]
@@ -114,15 +114,10 @@ def identify(files: list[Submission], roster: Roster | None, assignment: str) ->
             taken.add(ids[owner.key])
         if not file.student:
             file.student = ids.get(owner.key, "")
-            _give_way(file, files)
-
-
-def _give_way(new: Submission, files: list[Submission]) -> None:
-    """The instructor's choice among a student's notebooks holds until another one arrives."""
-    if new.is_notebook and new.result is None:
-        for file in files:
-            if file.chosen and file.student == new.student:
-                file.chosen = False
+            if file.is_notebook and file.result is None:
+                renewed.add(file.student)
+    for file in files:  # The instructor's choice among notebooks holds until another arrives.
+        file.chosen = file.chosen and file.student not in renewed
 
 
 def _suits(student: str, owner: Owner, roster: Roster | None) -> bool:

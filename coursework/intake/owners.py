@@ -65,11 +65,12 @@ def owners(files: list[Submission], roster: Roster | None, assignment: str) -> d
         label = _label(parts, inside, assignment)
         found[path] = _by_name(label, parts, matches[path], served, assignment)
 
-    for file in files:
-        if file.assigned and roster and (person := roster.by_id(file.student)):
-            found[file.path] = Owner(file.student, [person], senders.get(file.path))
-        elif file.assigned:
-            found[file.path] = Owner(file.student, sender=senders.get(file.path))
+    for file in (file for file in files if file.assigned):
+        person = roster.by_id(file.student) if roster else None
+        sender = senders.get(file.path)
+        if sender and same_id(sender.id) != same_id(file.student):
+            sender = None  # A reply under the file's name would reach somebody else.
+        found[file.path] = Owner(file.student, [person] if person else [], sender)
     return found
 
 

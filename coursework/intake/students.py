@@ -83,10 +83,7 @@ def gather(files: list[Submission], roster: Roster | None, assignment: str) -> l
     if roster is None:
         return students
 
-    claims = Counter(person.id for student in students for person in student.people)
-    for student in students:
-        if any(claims[person.id] > 1 for person in student.people):
-            student.possible, student.people = student.people, []
+    _settle_claims(students)
     credited = {person.id for student in students for person in student.people}
     in_doubt = {person.id for student in students for person in student.possible}
     hidden_members = any(s.group and s.people and not s.people[0].group for s in students)
@@ -101,6 +98,21 @@ def gather(files: list[Submission], roster: Roster | None, assignment: str) -> l
             result = Result(NO_SUBMISSION, "Nothing was handed in.")
         students.append(Student(person.id, person.name, result, people=[person]))
     return students
+
+
+def _settle_claims(students: list[Student]) -> None:
+    """Somebody with two entries, such as their own and their group's, is credited with neither.
+
+    That is, unless the instructor has said that one of them is theirs.
+    """
+    claims = Counter(person.id for student in students for person in student.people)
+    for student in students:
+        if student.group:
+            student.people = [person for person in student.people if claims[person.id] == 1]
+        elif any(claims[p.id] > 1 for p in student.people) and not any(
+            f.assigned for f in student.sent
+        ):
+            student.possible, student.people = student.people, []
 
 
 def _student(id: str, sent: list[Submission], owner_of: dict[str, Owner]) -> Student:
@@ -121,11 +133,12 @@ def _student(id: str, sent: list[Submission], owner_of: dict[str, Owner]) -> Stu
     counts = max(notebooks, key=claim, default=None)
     owner = owner_of[(counts or sent[0]).path]
     student = Student(id, id, Result("no notebook", "No notebook was handed in."), sent, counts)
-    student.sender, student.group = owner.sender, owner.group
+    student.sender = owner.sender
     student.people, student.possible = owner.people, owner.possible
     # Files that were one student's until a roster came, or whose owner only another file names.
     named = {p.id: p for file in sent for p in owner_of[file.path].people}
-    if not owner.group and len(named) > 1:
+    student.group = next(filter(None, (owner_of[file.path].group for file in sent)), "")
+    if not student.group and len(named) > 1:
         student.people, student.possible = [], list(named.values())
     elif not owner.people:
         student.people = list(named.values())

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from coursework import CourseworkError
+from coursework.intake.names import words
 from coursework.store import Store
 
 from . import outputs, summary, views
@@ -16,6 +17,7 @@ from .views import View
 
 # An open page says every 20 s that it is still there, or once a minute if it is out of sight.
 _HELD_SECONDS = 150
+_LARGE = 200
 _SETTLED_SECONDS = 1  # A spreadsheet may be half way through saving a newer file.
 
 
@@ -25,18 +27,22 @@ class Desk:
     def __init__(self, store: Store, share: tuple[int, int]) -> None:
         self.store, self.share = store, share
         self.trouble = ""
-        self._revision = -1
+        self._revision, self._not_before = -1, 0.0
         self._sheet: tuple[int, int] | None = None
         self.refresh()
 
     def refresh(self) -> None:
         """Catch up with other commands, and with marks.csv."""
-        if (revision := self.store.revision) != self._revision:
-            self._revision, self.outline = revision, self.store.outline
+        # While a large class is being graded it changes all the time, and is slow to read.
+        if self.store.revision != self._revision and time.monotonic() >= self._not_before:
+            start = time.monotonic()
+            self._revision, self.outline = self.store.revision, self.store.outline
             self.marks = Marks(self.store)
             class_ = standings(class_of(self.store), self.outline, self.marks)
-            class_.sort(key=lambda one: (one.student.name.casefold(), one.student.id))
+            class_.sort(key=lambda one: (words(one.student.name), one.student.id))
             self.class_ = {standing.student.id: standing for standing in class_}
+            if len(class_) > _LARGE:
+                self._not_before = start + 10 * (time.monotonic() - start)
         self.marks.refresh()
         try:
             status = (self.store.path / NAME).stat()

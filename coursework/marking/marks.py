@@ -80,6 +80,7 @@ class Marks:
         self._changes: dict[tuple[str, str], list[Change]] = defaultdict(list)
         self._replaced: set[str] = set()
         self._rubrics: dict[str, list[Item]] = {}
+        self._marks: dict[tuple[str, str], Mark] = {}
         self.count = 0
         self.refresh()
 
@@ -87,9 +88,11 @@ class Marks:
         for number, change in _stored(self.store, self.count):
             self._changes[change.student, change.question].append(change)
             self._replaced.update(change.replaces)
+            self._marks.pop((change.student, change.question), None)
             self.count = number
             if change.student == RUBRIC:
                 self._rubrics.pop(change.question, None)
+                self._marks.clear()
 
     def record(self, changes: Iterable[Change]) -> None:
         """Keep the changes. One that is already here is passed over, so sending twice is safe."""
@@ -128,8 +131,11 @@ class Marks:
         return self._rubrics[question]
 
     def get(self, student: str, question: str) -> Mark:
-        if (student, question) not in self._changes:
-            return Mark()
+        if (student, question) not in self._marks:
+            self._marks[student, question] = self._work_out(student, question)
+        return self._marks[student, question]
+
+    def _work_out(self, student: str, question: str) -> Mark:
         scores, comments, checks = (
             self.standing(student, question, name) for name in (SCORE, COMMENT, CHECK)
         )

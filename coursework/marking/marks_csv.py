@@ -34,6 +34,29 @@ class _Cells:
     seen: dict[str, list[str]] = field(default_factory=dict)
 
 
+@dataclass
+class _Field:
+    """One cell that a person may edit: what it ``said``, and the ``value`` that this stands for."""
+
+    version: str
+    student: str
+    question: str
+    name: str
+    said: float | str | None
+    value: object
+    is_edited: bool
+    seen: list[str]
+
+    @property
+    def key(self) -> str:
+        return f"{self.version} {self.question} {self.name} {self.student}"
+
+    def change(self, replaces: list[str]) -> Change:
+        """The same edit of the same version is the same change, however often it is read."""
+        uid = digest((self.student, self.question, self.name, self.value, replaces))[:16]
+        return Change(self.student, self.question, self.name, self.value, NAME, replaces, uid)
+
+
 class MarksSheet:
     """Rows, columns and an order that are not ours are left alone.
 
@@ -57,13 +80,37 @@ class MarksSheet:
 
     def read_back(self) -> None:
         """Record what was changed in the file."""
-        with self.marks.store.transaction():
+        store = self.marks.store
+        with store.transaction():
             self.marks.refresh()
-            changes = []
-            for (student, question), rows in self._rows.items():
-                for row in rows:
-                    changes += self._changes(row, self.standings[student], question)
+            cells = [
+                cell
+                for (student, question), rows in self._rows.items()
+                for row in rows
+                for cell in self._compared(row, self.standings[student], question)
+            ]
+            earlier = store.setting("sheet edits") or {}
+            same = [cell.said == earlier[cell.key][0] for cell in cells if cell.key in earlier]
+            # If it still has most of the last file's edits, it is that sheet, saved again. Then a
+            # difference is a correction. Otherwise it may be a second person's, and must clash.
+            is_resaved = any(same) and same.count(True) >= same.count(False)
+            changes, edits = [], {}
+            for cell in cells:
+                if cell.key in earlier and cell.said == earlier[cell.key][0]:
+                    edits[cell.key] = earlier[cell.key]
+                    continue
+                if cell.key in earlier and is_resaved:
+                    change = cell.change([earlier[cell.key][1]])
+                elif cell.is_edited:
+                    change = cell.change(cell.seen)
+                else:
+                    continue
+                changes.append(change)
+                if cell.version:
+                    edits[cell.key] = [cell.said, change.uid]
             self.marks.record(changes)
+            if edits:
+                store.set("sheet edits", edits)
 
     def adopt(self) -> None:
         """Take a file from the last release as it stands, and as the version called v1."""
@@ -80,7 +127,8 @@ class MarksSheet:
         wanted = [(student, question) for question in written for student in self.standings]
         for student, standing in self.standings.items():
             wanted += [(student, question) for question in standing.student.result.referred]
-        wanted += [key for key in self.marks.marked() if key[0] in self.standings]
+        known = [*self._maxima, ADJUSTMENT]
+        wanted += [(s, q) for s, q in self.marks.marked() if s in self.standings and q in known]
         with self.marks.store.transaction():
             for student, question in dict.fromkeys([*self._rows, *wanted]):
                 if not self._rows[student, question]:
@@ -179,11 +227,11 @@ class MarksSheet:
         )
         return _Cells(**json.loads(found[0][0])) if found else None
 
-    def _changes(self, row: list[str], standing: Standing, question: str) -> list[Change]:
+    def _compared(self, row: list[str], standing: Standing, question: str) -> list[_Field]:
         student, cells = standing.student.id, self._cells(row)
-        before = self._before(row, student, question)
+        version, before = self.sheet.get(row, "format"), self._before(row, student, question)
         if before is None:
-            before = self._unversioned(cells, standing, question)
+            version, before = "", self._unversioned(cells, standing, question)
         # A column that is not there was not emptied.
         if not self.sheet.has("comment"):
             cells.comment = before.comment
@@ -191,27 +239,25 @@ class MarksSheet:
             cells.check = before.check
         confirmed = bool(before.check) and not cells.check
 
-        values: dict[str, object] = {}
-        if cells.points != before.points or confirmed:
-            values[SCORE] = self._score(cells, before, student, question)
-        if cells.comment != before.comment or confirmed:
-            values[COMMENT] = cells.comment
-        if cells.check != before.check:
-            values[CHECK] = cells.check
-        changes = []
-        for name, value in values.items():
-            seen = before.seen.get(name, [])
-            # The same edit of the same version is the same change, however often it is saved.
-            uid = digest((student, question, name, value, seen))[:16]
-            changes.append(Change(student, question, name, value, NAME, seen, uid))
-        return changes
+        score = self._score(cells, before, student, question)
+        fields = [
+            (SCORE, cells.points, score, confirmed or cells.points != before.points),
+            (COMMENT, cells.comment, cells.comment, confirmed or cells.comment != before.comment),
+            (CHECK, cells.check, cells.check, cells.check != before.check),
+        ]
+        return [
+            _Field(version, student, question, name, said, value, edited, before.seen.get(name, []))
+            for name, said, value, edited in fields
+        ]
 
     def _score(self, cells: _Cells, before: _Cells, student: str, question: str) -> object:
         if cells.points is None:
             return None
         for change in self.marks.history(student, question):
             # A mark that is only confirmed keeps its ticks.
-            kept = change.value and change.uid in before.seen.get(SCORE, [])
+            kept = (
+                change.field == SCORE and change.value and change.uid in before.seen.get(SCORE, [])
+            )
             if kept and self.marks.points(question, change.value) == cells.points:
                 return change.value | {"answer": before.answer}
         return {"ticks": [], "extra": cells.points, "answer": before.answer}

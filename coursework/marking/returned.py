@@ -73,7 +73,7 @@ def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
 def _notebook(store: Store, standing: Standing) -> bytes:
     """Their cells as they sent them, with ours at the top and at the end of each question."""
     student, outline = standing.student, standing.outline
-    notebook: dict[str, Any] = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    notebook: dict[str, Any] = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     ends: dict[str, int] = {}
     if student.submission and not (opened := store.opened(student.submission)).fault:
         notebook |= json.loads(store.copy_of(opened).read_bytes())
@@ -86,7 +86,7 @@ def _notebook(store: Store, standing: Standing) -> bytes:
         # As a quotation it stands apart, and is never taken for a question's heading.
         source = "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
         made = {"cell_type": "markdown", "metadata": {"tags": ["marks"]}, "source": source}
-        if any("id" in other for other in theirs) or not theirs:
+        if any("id" in other for other in theirs):
             made["id"] = f"marks-{name}-{digest((len(theirs), text))[:8]}"
         return made
 

@@ -161,7 +161,9 @@ def _unusable(student: Student) -> list[str]:
 
 
 def _choices(student: Student) -> str:
-    return " or ".join(f"{person.name} ({person.id})" for person in student.possible[:6])
+    people = [f"{person.name} ({person.id})" for person in student.possible[:6]]
+    groups = sorted({f"the group {person.group}" for person in student.possible if person.group})
+    return " or ".join(people + groups)
 
 
 def _is_draft(student: Student) -> bool:

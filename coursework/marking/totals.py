@@ -26,6 +26,9 @@ class Standing:
     outline: Outline
     given: Marks
 
+    def __post_init__(self) -> None:
+        self._written = {question.name for question in self.outline.written}
+
     def mark(self, question: str) -> Mark:
         return self.given.get(self.student.id, question)
 
@@ -33,14 +36,14 @@ class Standing:
         """Stands for the work that a mark for this question would be given for."""
         if question == ADJUSTMENT:
             return ""
-        if self._is_written(question) or self.student.submission is None:
+        if question in self._written or self.student.submission is None:
             return self.student.answer(question)
         return "n" + self.student.submission.digest[:8]
 
     def is_by_hand(self, question: str) -> bool:
         """Whether a person must give the points, since the grader gives none."""
         result = self.student.result
-        return self._is_written(question) or not result.ran or question in result.referred
+        return question in self._written or not result.ran or question in result.referred
 
     def needs_reason(self, question: str) -> bool:
         return question == ADJUSTMENT or not self.is_by_hand(question)
@@ -48,7 +51,7 @@ class Standing:
     def is_to_read(self, question: str) -> bool:
         """Whether the student has an answer that comes up when this question is marked."""
         student = self.student
-        if not self._is_written(question):
+        if question not in self._written:
             return question in student.result.referred
         return bool(student.documents or (student.submission and student.submission.answers))
 
@@ -99,9 +102,6 @@ class Standing:
         if total is None or self.all_doubts:
             return None
         return max(total, 0)
-
-    def _is_written(self, question: str) -> bool:
-        return any(one.name == question and one.answer for one in self.outline.questions)
 
 
 def standings(students: list[Student], outline: Outline, marks: Marks) -> list[Standing]:

@@ -161,6 +161,19 @@ def test_only_the_cells_that_were_changed_in_a_stale_sheet_count(pair, grade):
     assert scores == [("7", "Vi"), ("6", "marks.csv"), ("6", "marks.csv")]
 
 
+def test_a_sheet_that_stays_open_may_correct_itself_but_not_another(pair, grade):
+    opened = rows_of("out/marks.csv")
+    first = {("007", "q8"): "1", ("007", "q9"): "2", ("bo", "q8"): "3", ("bo", "q9"): "4"}
+    corrected = first | {("007", "q8"): "5", ("bo", "q9"): ""}
+    for marks in first, corrected, corrected, corrected | {("007", "q8"): "1"}:
+        give(marks, opened)
+        grade("in")
+        assert sheet("points", "check") == {key: (points, "") for key, points in marks.items()}
+    give({("bo", "q8"): "9"}, opened)  # Another person's copy of the same sheet.
+    grade("in")
+    assert students("total") == {"007": ("53",), "bo": ("",)} and "clash between 3" in summary()
+
+
 def test_a_sheet_made_by_hand_cannot_overwrite_a_marker(pair, grade):
     Page("Vi").give("bo", "q8", 4, comment="Why?")
     Page("Vi").give("007", "q8", 4)

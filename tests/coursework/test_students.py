@@ -269,6 +269,17 @@ def test_a_moodle_group_is_not_the_student_with_its_number(grade, work):
     assert credited("Grade") == {} and "Whose is it?" in summary()
 
 
+def test_a_members_own_file_is_asked_about(grade, work):
+    fill("in", {"Red kites_9_assignsubmission_file/a.ipynb": work(50), "Raj Gill.ipynb": work(60)})
+    fill(".", {"roster.csv": GROUPS})
+    grade("in", "--roster", "roster.csv")
+    mark_everything()
+    grade("in")
+    assert credited("Grade") == {"Ida Falk": "50"} and "or the group Red kites?" in summary()
+    grade("in", "--whose", "Raj Gill.ipynb=8")
+    assert credited("Grade") == {"Ida Falk": "50", "Raj Gill": "60"}
+
+
 def test_a_canvas_group_waits_for_its_members_to_be_named(grade, work):
     fill(".", {"in/team_1_102_5001_a.ipynb": work(50), "roster.csv": CANVAS})
     grade("in", "--roster", "roster.csv")

@@ -107,9 +107,12 @@ export class Mark {
     const typed = parsed(text);
     if (typed >= least && typed <= most) this.give(this.ticks, typed - this.ticked);
     else {
-      this.fault = text ? `Not saved: “${text}” is not a number from ${least} to ${most}.` : "";
+      const isBegun = /^[-−.,]?$/.test(text);
+      this.fault = isBegun ? "" : `Not saved: “${text}” is not a number from ${least} to ${most}.`;
       // On the way to a mistaken 15, the 1 was saved.
-      this.save("score", text ? before : null);
+      const value = text ? before : null;
+      if (value === this.score) this.show();
+      else this.save("score", value);
     }
   }
 
