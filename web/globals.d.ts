@@ -10,6 +10,6 @@ interface Window {
 declare module "papaparse" {
   export function parse(
     text: string,
-    options: { delimiter?: string; delimitersToGuess: string[]; preview: number },
-  ): { data: string[][]; errors: { type: string; row?: number }[]; meta: { delimiter: string } };
+    options: { delimiter: string; newline: string },
+  ): { data: string[][]; errors: { type: string; row?: number }[] };
 }

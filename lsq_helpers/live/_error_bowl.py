@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import least_squares, plots
 from ..models import MODELS
+from ..palette import ROLE_COLOURS
 from ..validation import Matrix, as_matrix
 from ._figure import Figure
 from ._traits import Checked, as_column, bounded, check_lengths, number
@@ -94,10 +95,10 @@ class ErrorBowl(Figure):
 
         few = slice(None, None, 1 + (len(x) - 1) // _MOST_DRAWN)
         ends = np.array([given.min(), given.max()]) + np.array([-0.3, 0.3]) * deviation
-        line.vlines(x[few], t[few], w[0] + w[1] * x[few], color=plots.INK, linewidth=0.7)
-        line.plot(ends, w[0] + w[1] * ends, color=colour, linewidth=2, label="these weights")
+        line.vlines(x[few], t[few], w[0] + w[1] * x[few], color=ROLE_COLOURS["residual"], lw=0.7)
+        line.plot(ends, w[0] + w[1] * ends, color=ROLE_COLOURS["output"], label="these weights")
         line.plot(ends, best[0] + best[1] * ends, "--", color=plots.INK, lw=0.9, label="best line")
-        line.plot(x[few], t[few], "o", color=plots.INK, ms=4)
+        line.plot(x[few], t[few], "o", color=ROLE_COLOURS["target"], ms=4)
         line.set(xlabel="feature $x$", ylabel="target $t$")
         return plots.picture(
             [bowl, line],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from playground_driver import Driver
+from playground_driver import Driver, eventually
 from playwright.sync_api import expect
 
 from lsq_helpers import datasets
@@ -112,6 +112,35 @@ def test_an_older_tab_does_not_wipe_what_a_newer_one_did(figure, address):
     figure.choose("Scene", "Masking")
     figure.page.reload()
     assert figure.snapshot()["points"] == work
+
+
+def test_two_tabs_on_one_scene_keep_each_others_work(figure, address):
+    other = in_a_new_tab(figure, address)
+    edit(other)
+    eventually(lambda: figure.snapshot()["points"], other.snapshot()["points"])
+    work = edit(figure)
+    eventually(lambda: other.snapshot()["points"], work)
+    other.choose("Compare with", "LDA")
+    other.page.keyboard.press("Control+z")
+    other.page.keyboard.press("Control+z")
+    figure.page.reload()
+    assert figure.snapshot()["points"] == work
+
+
+@pytest.mark.parametrize("controls", [["edit", "remember"], ["all", "remember"]])
+def test_new_data_are_drawn_and_work_on_the_old_is_kept(new_page, tmp_path, controls):
+    def draw(X):
+        Playground(X, [0, 1, 1], controls=controls).save_html(tmp_path / "page.html")
+        figure.page.goto((tmp_path / "page.html").as_uri())
+        return figure.snapshot()["points"]
+
+    figure, old, new = Driver(new_page(**TALL)), [[0, 0], [1, 2], [3, 1]], [[1, 1], [4, 2], [3, 5]]
+    draw(old)
+    work = edit(figure)
+    assert draw(new) == new
+    figure.choose("Scene", "Earlier work")
+    assert figure.snapshot()["points"] == work
+    assert draw(old) == work
 
 
 def test_damaged_work_is_reported_and_the_rest_comes_back(figure):

@@ -55,6 +55,51 @@ def test_a_file_is_drawn_at_once_can_be_corrected_and_survives_a_reload(figure, 
     assert figure.snapshot()["points"] == kept
 
 
+def test_the_panel_always_describes_what_is_drawn(figure):
+    def shows(up):
+        expect(figure.root.get_by_label("Up", exact=True).first).to_have_value(str(up))
+        expect(report(figure)).to_contain_text("trial.csv: 23 points")
+        assert figure.snapshot()["points"] == [[row[0], row[up]] for row in ROWS]
+
+    choose(figure, TEXT.encode())
+    shows(1)
+    expect(figure.root.get_by_label("Across")).to_be_in_viewport()
+    figure.choose("Compare with", "LDA")
+    figure.press("Quadratic")
+    figure.choose("Up", "area")
+    shows(2)
+    assert figure.check_fits(degree=2)["compare"] == "lda"
+    figure.press("Undo")
+    shows(1)
+
+    # Edits wait for their columns, and all of it is one scene of the menu.
+    figure.area.scroll_into_view_if_needed()
+    figure.drag(figure.position(3), (20, -15))
+    edited = figure.snapshot()["points"]
+    figure.choose("Up", "area")
+    figure.page.reload()
+    shows(2)
+    figure.choose("Up", "mass")
+    assert figure.snapshot()["points"] == edited != [row[:2] for row in ROWS]
+    expect(figure.root.get_by_role("option", name="trial.csv")).to_have_count(1)
+    figure.choose("Up", "area")
+
+    figure.choose("Scene", "Masking")
+    expect(report(figure)).to_be_empty()
+    expect(figure.root.get_by_label("Across")).to_have_count(0)
+    figure.choose("Scene", "trial.csv")
+    choose(figure, b"a,b\n1,2\n3,4\n", "narrow.csv")
+    expect(report(figure)).to_contain_text("narrow.csv is not drawn")
+    figure.choose("Up", "area")
+    shows(2)
+
+    figure.press("Remove from menu")
+    expect(figure.root.locator(".lsq-stage .lsq-message")).to_contain_text("Undo brings it back")
+    figure.press("Undo")
+    figure.page.reload()
+    shows(2)
+
+
 @pytest.mark.parametrize("start", [None, TEXT], ids=["the book's scene", "text labels"])
 def test_our_own_download_opens_again_unchanged(figure, start):
     def download():

@@ -9,16 +9,10 @@ import pytest
 RUN = """
 for (const line of require("fs").readFileSync(0, "utf8").trim().split("\\n")) {
   const { bytes, mark } = JSON.parse(line);
-  try {
-    const table = T.readTable(T.decode(Buffer.from(bytes, "base64")));
-    const choice = { ...T.chooseColumns(table), mark };
-    const { points, omitted, counts } = P.readPoints(table, choice);
-    const data = P.sceneData(table, choice, points, counts.map(([label]) => label));
-    const rows = data.labels.map((k, n) => [data.x[n], data.y[n], data.classes[k]]);
-    console.log(JSON.stringify({ rows, names: data.axisNames, said: P.account(omitted) }));
-  } catch (cause) {
-    console.log(JSON.stringify({ said: cause.message }));
-  }
+  const { scene, words } = R.read(B.decode(Buffer.from(bytes, "base64")), { mark });
+  const rows = scene?.labels.map((k, n) => [scene.x[n], scene.y[n], scene.classes[k]]);
+  const said = words.replace(/^.* points in \\d class(es)?. | The lines above.*/g, "");
+  console.log(JSON.stringify({ rows, names: scene?.axisNames, said }));
 }"""
 HEAD = ["größe", "mass", "species"]
 ROWS = [[1.5, 2100, "Adélie"], [-0.25, 3, "Gentoo"], [1234.5, 40, "Adélie"], [7, 0.125, "Gentoo"]]
@@ -33,7 +27,7 @@ def each_line(text, form):
 
 @pytest.fixture(scope="module")
 def read(script_command):
-    modules = {"T": "tables/table.js", "P": "tables/points.js"}
+    modules = {"B": "tables/rows.js", "R": "tables/reading.js"}
     script = script_command(modules, RUN)
 
     def run(*files, mark=None):
@@ -59,6 +53,14 @@ def test_files_as_people_save_them_give_the_same_points(read):
         "code page": CLEAN.encode("cp1252"),
         "title": f"Birds, 2024\n\n{CLEAN}",
         "title from a spreadsheet": f"Birds;;\n;;\n{EUROPEAN};;\n",
+        "many titles": "".join(f"# note {n}\n" for n in range(12)) + EUROPEAN,
+        "a title with quotes": f'"Run 2" of the birds\n5" beaks\n{CLEAN}',
+        "a title with commas": f"Birds, beaks, and weights\nby A, B, C, D and E\n{CLEAN}",
+        "spaces": each_line(CLEAN.replace(",", "   "), "  {} "),
+        "spaces and decimal commas": EUROPEAN.replace(";", " "),
+        "bars": CLEAN.replace(",", "|"),
+        "bars inside": each_line(CLEAN, "{},a|b|c|d"),
+        "two counters": "rownames,Bird ID," + each_line(CLEAN, "{1},7{1}9,{0}").partition("9,")[2],
         "separator line": f"sep=;\n{EUROPEAN}",
         "padded": CLEAN.replace(",", " , ").replace("Gentoo", '"Gentoo" '),
         "thousands": CLEAN.replace("1234", '"1,234').replace(".5,40", '.5",40'),
@@ -74,6 +76,12 @@ def test_files_as_people_save_them_give_the_same_points(read):
 def test_with_no_header_the_first_row_is_a_point(read):
     for found in read(BODY, f"Birds\n{BODY}", EUROPEAN.partition("\n")[2]):
         assert (found["rows"], found["names"]) == (ROWS, ["column 1", "column 2"])
+
+
+def test_a_first_point_with_a_bad_cell_is_no_header(read):
+    named, bare = read(CLEAN.replace("1.5", "#DIV/0!"), BODY.replace("1.5", "inf"))
+    assert (named["rows"], named["names"]) == (ROWS[1:], HEAD[:2])
+    assert (bare["rows"], bare["names"]) == (ROWS[1:], ["column 1", "column 2"])
 
 
 def test_rows_that_are_left_out_are_counted_with_the_reason(read):
@@ -92,9 +100,50 @@ def test_the_likeliest_label_column_is_found(read):
         "1,5.1,3.5\n1,4.9,3.1\n2,6.2,2.2\n": [5.1, 3.5, 1],
         "name,a,b,kind\nAl,1,2,x\nBo,3,4,y\nCy,5,6,x\n": [1, 2, "x"],
         "id,species,a,b,sex\n1,p,7,2,f\n2,q,3,4,m\n3,p,5,6,m\n": [7, 2, "p"],
+        "a,b,type_a,ill\n" + "".join(f"{n}.5,2.5,{n // 2},{n % 2}\n" for n in range(40)): [
+            *(0.5, 2.5, "0")
+        ],
         "a,b,y\n.5,2,0\n3,4,1.0\n5,6,1\n": [0.5, 2, "0"],
     }
     assert [found["rows"][0] for found in read(*cases)] == list(cases.values())
+
+
+@pytest.mark.parametrize("labels", [["+", "-"], ["None", "Mild"], ["EU", "NA"], ["?", "yes"]])
+def test_among_words_no_label_is_taken_for_a_gap(read, labels):
+    rows = [[n + 0.5, n % 3, labels[n % 2]] for n in range(6)]
+    [found] = read("".join(f"{a},{b},{c}\n" for a, b, c in rows))
+    assert found["rows"] == rows
+
+
+def test_among_numbers_such_a_label_is_a_gap(read):
+    [found] = read("a,b,y\n1.5,2,1\n3,4,2\n5,6,NA\n7,8,1\n")
+    assert found["said"] == "1 row was left out: 1 with no label (row 4)."
+
+
+def test_a_header_of_numbers_is_no_point(read):
+    words = "".join(f"{n}.5,{n % 3}.25,{'ab'[n % 2]}\n" for n in range(6))
+    digits = words.replace("a", "0").replace("b", "1")
+    files = f"1990,2000,kind\n{words}", f"0,1,2\n{words}", f"0,1,2\n{digits}", f"1,2,a\n{words}"
+    assert [(len(found["rows"]), found["names"][0]) for found in read(*files)] == [
+        *[(6, "1990"), (6, "0"), (6, "0")],
+        (7, "column 1"),
+    ]
+
+
+def test_percent_and_currency_cells_are_numbers_but_units_are_not_mixed(read):
+    dollars, euros = read(
+        'a,b,c\n5%,"$2,500",x\n-7.5 %,-$3,y\n9%,"($1,000)",x\n0.5,$4,y\n1%,£4,y\n',
+        "a;b;c\n5,5%;1.250,50 €;x\n7%;3 €;y\n",
+    )
+    assert dollars["rows"] == [[5, 2500, "x"], [-7.5, -3, "y"], [9, -1000, "x"]]
+    assert "another unit for “a” (row 5: “0.5”); 1 with another unit for “b”" in dollars["said"]
+    assert euros["rows"] == [[5.5, 1250.5, "x"], [7, 3, "y"]]
+
+
+def test_valid_utf8_is_never_taken_for_a_code_page(read):
+    body = "".join(f"{n}.5,{n % 4},the {'hen' if n % 2 else 'fox'}\n" for n in range(40))
+    names = ["angle °", "µm", "£"]
+    assert [found["names"][0] for found in read(*(f"{n},h,k\n{body}" for n in names))] == names
 
 
 def test_what_cannot_be_drawn_names_the_cause(read):
@@ -102,7 +151,7 @@ def test_what_cannot_be_drawn_names_the_cause(read):
     cases = {
         "": "empty",
         "a,b\n1,2\n3,4\n": "it has 2 in all",
-        "a,b,c\n$1,2,x\n$3,4,y\n": "“$1” is not a plain number",
+        "a,b,c\n1 kg,2,x\n3 kg,4,y\n": "“1 kg” is not a plain number",
         'a,b,c\n1,2,"x\n3,4,y\n': "quotation mark in row 2",
         "PK\3\4\0\0": "save it as CSV",
         unsure: "“1,234” in row 2 could be 1234 or 1.234",

@@ -13,6 +13,8 @@ from bs4 import BeautifulSoup
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from tools import notebooks
+
 _INDEX = "search-index.js"
 _PASSAGES = "h1, h2, h3, h4, dt[id], [id^=passage-], [id^=equation-], .lsq-caption"
 _PICTURES = re.compile(r"<(svg|script|style)\b.*?</\1>", re.S)
@@ -83,6 +85,21 @@ def _text(*elements: Any) -> list[str]:
     return re.split(r"\\[(\[](.*?)(?<!\\)\\[)\]]", text)
 
 
+def _slides() -> dict[str, Any]:
+    """One entry for the whole lecture, since each slide says less than its chapter does."""
+    title, text = "Slides for one lecture", notebooks.SLIDES.read_text(encoding="utf-8-sig")
+    topics = re.findall(r"^## ([^$\n]+)$", text, flags=re.M)
+    passage = {
+        "anchor": "",
+        "section": title,
+        "keys": [title, "Lecture", "Slides", "Teaching"],
+        "text": [" · ".join(topics)],
+        "heading": True,
+        "minor": False,
+    }
+    return {"address": "lecture/index.html", "title": title, "passages": [passage]}
+
+
 def _write(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
@@ -93,6 +110,7 @@ def _write(app: Sphinx, error: Exception | None) -> None:
         passages = list(_passages(BeautifulSoup(body, "html.parser")))
         title = app.env.titles[name].astext()
         pages.append({"address": f"{name}.html", "title": title, "passages": passages})
+    pages.append(_slides())
     script = f"var lsqSearchIndex = {json.dumps(pages, separators=(',', ':'))};"
     Path(app.outdir, _INDEX).write_text(script, encoding="utf-8")
 

@@ -138,7 +138,7 @@ function listenToPointer(figure, plot, handles, grip) {
 /** @type {(...parts: Parts) => void} */
 function listenToKeys(figure, { area }, handles, grip) {
   const help = html("div", { class: "lsq-keys", "aria-hidden": "true" });
-  area.after(help);
+  area.parentElement?.after(help);
 
   area.addEventListener("focus", () => {
     const choose = handles.count() > 1 ? " N and P choose the next or previous." : "";

@@ -18,6 +18,32 @@
   const LENGTH = 240;
   const JOIN = "[-_\\s'’–]?";
 
+  /** Names that a reader may bring from elsewhere, and what the book says. @type {[RegExp, string][]} */
+  const OTHER_NAMES = [
+    [/(l2 )?regulari[sz]\w*|tikhonov|weight decay|shrinkage|λ|\\?lambda/i, "ridge"],
+    [/moore\W*penrose( (pseudo\W*)?inverse)?|generali[sz]ed inverse|†|dagger/i, "pseudo-inverse"],
+    [/(multi)?col+inear\w*|rank\W*deficien\w*/i, "inverse does not exist"],
+    [/(dummy|indicator)( variables?| coding| matrix)?/i, "1-of-K"],
+    [/design matrix/i, "augmented"],
+    [/ols|ordinary least squares/i, "least squares"],
+    [/svms?/i, "support vector"],
+    [/irls/i, "Newton"],
+    [/(class )?(im|un)balanced?/i, "unequal"],
+    [/multinomial( logistic( regression)?)?/i, "softmax"],
+    [/robust\w*/i, "outliers"],
+    [/mle/i, "maximum likelihood"],
+    [/σ/, "sigmoid"],
+    [/∇/, "gradient"],
+  ];
+
+  /** @param {string} query Returns it in the book's words. */
+  const reworded = (query) =>
+    OTHER_NAMES.reduce(
+      (text, [{ source, flags }, name]) =>
+        text.replace(new RegExp(`(?<![a-z])(${source})(?![a-z])`, flags), name),
+      query,
+    );
+
   /** @param {string} word */
   const isNumber = (word) => /^(\d+|[a-z](?=\.))(\.\d+)*$/.test(word);
 
@@ -124,7 +150,8 @@
   };
 
   const query = new URLSearchParams(location.search).get("q") ?? "";
-  const { results, complete, anyWord } = search(query);
+  const wording = reworded(query);
+  const { results, complete, anyWord } = search(wording);
   for (const field of document.querySelectorAll("input")) {
     if (field.name === "q") field.value = query;
     if (!query && field.closest(".bd-search-container")) field.focus();
@@ -134,6 +161,7 @@
   if (!results.length) report = `Nothing in the book matches “${query}”.`;
   else if (!complete) report = "No passage has all of those words. These have some of them.";
   else if (results.length > MOST_RESULTS) report += ` Here are the best ${MOST_RESULTS}.`;
+  if (results.length && wording !== query) report = `In the book’s words, “${wording}”. ${report}`;
   if (query.trim()) document.querySelector("#search-results > p")?.append(report);
 
   for (const { page, passage, marks } of results.slice(0, MOST_RESULTS)) {

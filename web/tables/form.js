@@ -3,11 +3,53 @@
 import { MAX_CLASSES } from "../figures/playground/scene.js";
 import { checkbox, menu } from "../kit/controls.js";
 import { html } from "../kit/dom.js";
+import { SEPARATORS } from "./rows.js";
 
 /** @typedef {import("./points.js").Label} Label */
+/** @typedef {import("./reading.js").Result} Result */
 
 const PREVIEW_ROWS = 4;
 const PREVIEW_COLUMNS = 30;
+/** @type {[import("./cells.js").Mark | undefined, string][]} */
+const MARKS = [
+  [undefined, "as found"],
+  [".", "point"],
+  [",", "comma"],
+];
+
+/**
+ * The rows of controls for as much of a table as could be read.
+ * @param {Result} result
+ * @param {(reading: import("./reading.js").Reading) => void} chosen
+ */
+export function menus({ reading, table, counts = [] }, chosen) {
+  if (!table) return [];
+  const { columns, mark, wanted = [] } = reading;
+  /** @type {[number, string][]} */
+  const every = table.columns.map(({ name }, j) => [j, name]);
+  const numeric = every.filter(([j]) => table.columns[j].numeric);
+  const drawing = columns && [
+    pick("Across", numeric, columns.x, (x) => chosen({ ...reading, columns: { ...columns, x } })),
+    pick("Up", numeric, columns.y, (y) => chosen({ ...reading, columns: { ...columns, y } })),
+    pick("Labels", every, columns.label, (label) =>
+      chosen({ ...reading, columns: { ...columns, label }, wanted: undefined }),
+    ),
+  ];
+  /** @type {[string, string][]} */
+  const separators = Object.entries(SEPARATORS).map(([name, separator]) => [separator, name]);
+  const splitting = [
+    pick("Separator", separators, table.separator, (separator) => chosen({ separator, mark })),
+    pick("Decimal mark", MARKS, mark, (mark) => chosen({ ...reading, mark, wanted: undefined })),
+    tick("First row holds names", table.hasHeader, (hasHeader) =>
+      chosen({ ...reading, hasHeader, wanted: undefined }),
+    ),
+  ];
+  const rows = [html("div", { class: "lsq-row" }, ...(drawing ?? []), ...splitting)];
+  if (counts.length > 2 || wanted.length < counts.length) {
+    rows.push(classTicks(counts, wanted, (wanted) => chosen({ ...reading, wanted })));
+  }
+  return rows;
+}
 
 /**
  * A menu of values of any type.
@@ -17,13 +59,21 @@ const PREVIEW_COLUMNS = 30;
  * @param {T} value
  * @param {(value: T) => void} chosen
  */
-export function pick(label, options, value, chosen) {
+function pick(label, options, value, chosen) {
   const { element, show } = menu(label, (i) => chosen(options[Number(i)][0]));
   const place = options.findIndex(([own]) => own === value);
   show(
     options.map(([, text], i) => [String(i), text]),
     String(place),
   );
+  element.firstElementChild?.setAttribute("data-name", label);
+  return element;
+}
+
+/** @type {typeof checkbox} */
+function tick(label, ticked, changed) {
+  const element = checkbox(label, ticked, changed);
+  element.firstElementChild?.setAttribute("data-name", label);
   return element;
 }
 
@@ -32,24 +82,24 @@ export function pick(label, options, value, chosen) {
  * @param {Label[]} wanted
  * @param {(wanted: Label[]) => void} chosen
  */
-export function classTicks(counts, wanted, chosen) {
+function classTicks(counts, wanted, chosen) {
   const ticks = counts.map(([label, count]) => {
     const ticked = wanted.includes(label);
-    const tick = checkbox(`${label} (${count.toLocaleString("en")})`, ticked, (on) =>
+    const box = tick(`${label} (${count.toLocaleString("en")})`, ticked, (on) =>
       chosen(on ? [...wanted, label] : wanted.filter((other) => other !== label)),
     );
-    tick.firstElementChild?.toggleAttribute("disabled", !ticked && wanted.length >= MAX_CLASSES);
-    return tick;
+    box.firstElementChild?.toggleAttribute("disabled", !ticked && wanted.length >= MAX_CLASSES);
+    return box;
   });
-  const words = `Choose up to ${MAX_CLASSES} of the ${counts.length} classes:`;
+  const many = counts.length > MAX_CLASSES;
+  const words = many ? `Choose up to ${MAX_CLASSES} of the ${counts.length} classes:` : "Classes";
   return html("div", { class: "lsq-row", role: "group", "aria-label": "Classes" }, words, ...ticks);
 }
 
-/**
- * @param {import("./table.js").Table} table
- * @param {number[]} used the columns that are drawn
- */
-export function preview({ columns, rows }, used) {
+/** @param {Result} result Returns its table's first rows, with the drawn columns marked. */
+export function preview({ table, reading }) {
+  const { columns = [], rows = [] } = table ?? {};
+  const used = Object.values(reading.columns ?? {});
   const shown = columns.map((_, j) => j).filter((j) => j < PREVIEW_COLUMNS || used.includes(j));
   /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
   const line = (tag, cells) =>

@@ -1,8 +1,9 @@
 /** From a table's chosen columns to labelled points, and the reasons that rows were left out. */
 
 import { MAX_CLASSES, MAX_POINTS, MAX_SIZE } from "../figures/playground/scene.js";
-import { isMissing, markOf, quote, toNumber } from "./cells.js";
-import { Refusal, tally } from "./table.js";
+import { isMissing, isNumber, markOf, quote, tally, toNumber, unitOf } from "./cells.js";
+import { MOST_LABELS } from "./columns.js";
+import { Refusal } from "./rows.js";
 
 /** @typedef {import("./table.js").Table} Table */
 /** @typedef {import("./cells.js").Mark} Mark */
@@ -10,8 +11,6 @@ import { Refusal, tally } from "./table.js";
 /** @typedef {{x: number, y: number, label: number, mark?: Mark}} Choice columns, by position */
 /** @typedef {{x: number, y: number, label: Label, outlier: boolean, line: number}} Point */
 /** @typedef {{why: string, line: number, cell?: string}} Omission */
-
-const MOST_LABELS = 50;
 
 /** @param {Table} table whether Download CSV wrote it */
 const isOurs = ({ columns }) => `${columns.slice(2).map(({ name }) => name)}` === "label,outlier";
@@ -26,6 +25,10 @@ export function readPoints(table, choice) {
   const axes = [choice.x, choice.y];
   const marks = axes.map((j) => choice.mark ?? decimalMark(table, j));
   const ours = isOurs(table);
+  const units = axes.map((j) => tally(columns[j].sample.filter(isNumber).map(unitOf))[0]?.[0]);
+  // Among words, "None", "NA" and "-" are labels like any other.
+  const { numeric, sample } = columns[choice.label];
+  const numbered = numeric && new Set(sample.filter(isNumber)).size > 1;
   /** @type {Point[]} */
   const points = [];
   /** @type {Omission[]} */
@@ -34,14 +37,19 @@ export function readPoints(table, choice) {
     const [label, texts] = [cells[choice.label] ?? "", axes.map((j) => cells[j] ?? "")];
     const [x, y] = texts.map((text, i) => toNumber(text, marks[i]));
     const bad = [x, y].findIndex((value) => !(Math.abs(value) <= MAX_SIZE));
+    const odd = texts.findIndex((text, i) => [x, y][i] !== 0 && !sameUnit(unitOf(text), units[i]));
     if (cells.slice(columns.length).some(Boolean)) {
       omitted.push({ line, why: `more than the table's ${columns.length} cells` });
     } else if (bad >= 0) {
       const [name, cell] = [quote(columns[axes[bad]].name), texts[bad]];
       if (isMissing(cell)) omitted.push({ line, why: `no value for ${name}` });
       else omitted.push({ line, cell, why: `no number that can be drawn for ${name}` });
-    } else if (isMissing(label) && !ours) omitted.push({ line, why: "no label" });
-    else if (/^(grand |sub)?total:?$/i.test(cells[0])) omitted.push({ line, why: "a total" });
+    } else if (odd >= 0) {
+      const why = `another unit for ${quote(columns[axes[odd]].name)}`;
+      omitted.push({ line, cell: texts[odd], why });
+    } else if (!ours && (numbered ? isMissing(label) : label === "")) {
+      omitted.push({ line, why: "no label" });
+    } else if (/^(grand |sub)?total:?$/i.test(cells[0])) omitted.push({ line, why: "a total" });
     else {
       const outlier = ours && /^true$/i.test(cells[3]);
       points.push({ x, y, label: toLabel(label, marks[0]), outlier, line });
@@ -58,13 +66,18 @@ export function readPoints(table, choice) {
   return { points, omitted, counts };
 }
 
+/** @type {(a: string, b: string) => boolean} An amount may lack its currency; 0.5 is not 0.5%. */
+const sameUnit = (a, b) => a === b || (![a, b].includes("%") && [a, b].includes(""));
+
 /** @type {(table: Table, j: number) => Mark} by column j's own cells, or else by the others' */
 function decimalMark({ columns, rows, separator }, j) {
   const own = rows.map(({ cells }) => cells[j] ?? "");
   const mark = markOf(own) ?? markOf(columns.flatMap((c) => (c.numeric ? c.sample : [])));
   if (mark) return mark;
   // Semicolons go with decimal commas, so beside them even a point may only group thousands.
-  const n = own.findIndex((cell) => (separator === ";" ? /^\S?\d+[.,]/ : /^\S?\d+,/).test(cell));
+  const n = own.findIndex(
+    (cell) => isNumber(cell) && (separator === ";" ? /[.,]/ : /,/).test(cell),
+  );
   if (n < 0) return ".";
   throw new Refusal(
     `${quote(own[n])} in row ${rows[n].line} could be ${toNumber(own[n], ".")} or ` +
@@ -75,7 +88,7 @@ function decimalMark({ columns, rows, separator }, j) {
 /** @type {(cell: string, mark: Mark) => Label} so that 1 and 1.0 are one class */
 function toLabel(cell, mark) {
   if (/^(true|false)$/i.test(cell)) return cell.toLowerCase() === "true";
-  const value = /^0\d/.test(cell) ? Number.NaN : toNumber(cell, mark);
+  const value = /^0\d/.test(cell) || unitOf(cell) ? Number.NaN : toNumber(cell, mark);
   return Math.abs(value) < 2 ** 53 ? value : cell;
 }
 

@@ -1,11 +1,10 @@
-/** From a file's bytes to named columns, and a first guess at which to draw. */
+/** From rows of cells to named columns: which row is the header, and what stands above it. */
 
-import chardet from "chardet";
-import { parse } from "papaparse";
-import { isMissing, isNumber, isText, tidy } from "./cells.js";
+import { isMissing, isNumber, isText, spaced, tally } from "./cells.js";
+import { Refusal, readRows, widthOf } from "./rows.js";
 
 /**
- * @typedef {{line: number, cells: string[]}} Row
+ * @typedef {import("./rows.js").Row} Row
  * @typedef {{name: string, numeric: boolean, sample: string[]}} Column
  * @typedef {object} Table
  * @property {Column[]} columns
@@ -15,18 +14,8 @@ import { isMissing, isNumber, isText, tidy } from "./cells.js";
  * @property {number} above how many lines of titles were passed over
  */
 
-export const MOST_BYTES = 5e6;
-const MOST_ROWS = 100_000;
 const MOST_COLUMNS = 1000;
 const SAMPLED_CELLS = 50_000;
-
-/** What is wrong with a table, in words for the reader. */
-export class Refusal extends Error {}
-
-/** @param {Uint8Array} bytes */
-export function decode(bytes) {
-  return new TextDecoder(chardet.detect(bytes) ?? "utf-8").decode(bytes);
-}
 
 /**
  * @param {string} text
@@ -34,31 +23,17 @@ export function decode(bytes) {
  * @returns {Table}
  */
 export function readTable(text, told = {}) {
-  const { rows, separator } = split(text, told.separator);
-  const width = commonest(rows.map(({ cells }) => cells.length));
+  const { rows, separator } = readRows(text, told.separator);
+  const width = widthOf(rows.map(({ cells }) => cells));
   if (width > MOST_COLUMNS) {
     throw new Refusal(`It has over ${MOST_COLUMNS.toLocaleString("en")} columns. Keep a few.`);
   }
-  const places = Array.from({ length: width }, (_, j) => j);
-  const numeric = places.filter((j) => holdsNumbers(sample(rows, j, width)));
-
-  /** @type {(row: Row, is: (cell: string) => boolean) => number} */
-  const count = ({ cells }, is) => numeric.filter((j) => is(cells[j] ?? "")).length;
-  /** @param {Row} row */
-  const filled = ({ cells }) => cells.filter(Boolean).length;
-  const first = rows.findIndex((row) => count(row, isNumber) > count(row, isText) + 1);
-  // Above the numbers may stand titles, the header and a row of units. The header is the fullest.
-  const top = rows.slice(0, first < 0 ? 1 : first).filter((row) => filled(row) >= width / 2);
-  const worded = top.filter((row) => filled(row) > 1 && count(row, isNumber) < filled(row));
-  const guess = worded
-    .filter((row) => first < 0 || count(row, isText) > 0)
-    .sort((a, b) => filled(b) - filled(a))[0];
-  const start = guess ?? worded[0] ?? rows[Math.max(first, 0)];
-  const [above, hasHeader] = [rows.indexOf(start), told.hasHeader ?? Boolean(guess)];
-
+  const { above, named } = topOf(rows, width);
+  const hasHeader = told.hasHeader ?? named;
   const body = rows.slice(above + Number(hasHeader));
   if (body.length === 0) throw new Refusal("It has only one row.");
-  let names = hasHeader ? start.cells : [];
+  let names = hasHeader ? rows[above].cells.map((name) => name.replace(/^# */, "") || name) : [];
+  if (names[0] === "#" && names.length === width + 1) names = names.slice(1); // as numpy writes it
   // R leaves the column of row names out of the header.
   if (names.length === width - 1 && body.every(({ cells }) => cells.at(-1))) names = ["", ...names];
   const columns = Array.from({ length: names.length || width }, (_, j) => {
@@ -68,95 +43,69 @@ export function readTable(text, told = {}) {
   return { columns, rows: body, separator, hasHeader, above };
 }
 
-/** @type {(text: string, separator?: string) => {rows: Row[], separator: string}} */
-function split(text, separator) {
-  if (text.includes("\0")) {
-    throw new Refusal("It is not plain text. In a spreadsheet, save it as CSV, or copy its cells.");
-  }
-  const { data, errors, meta } = parse(text.replace(/\r\n?/g, "\n"), {
-    delimiter: separator,
-    // The comma is what is left when these fail. As a rival it could win on decimal commas.
-    delimitersToGuess: ["\t", ";", "|"],
-    preview: MOST_ROWS + 1,
-  });
-  const broken = errors.find((error) => error.type === "Quotes");
-  if (broken) throw new Refusal(`A quotation mark in row ${(broken.row ?? 0) + 1} has no partner.`);
-  if (data.length > MOST_ROWS) {
-    throw new Refusal(`It has over ${MOST_ROWS.toLocaleString("en")} rows. Take a sample.`);
-  }
-  const rows = data
-    .map((cells, n) => ({ line: n + 1, cells: cells.map(tidy) }))
-    .filter(({ cells }) => cells.some(Boolean));
-  if (rows.length === 0) throw new Refusal("It is empty.");
-  return { rows, separator: meta.delimiter };
+/**
+ * How many rows stand above the table, and whether its first row holds names.
+ * @type {(rows: Row[], width: number) => {above: number, named: boolean}}
+ */
+function topOf(rows, width) {
+  const places = Array.from({ length: width }, (_, j) => j);
+  const wide = rows.filter(({ cells }) => cells.length >= width);
+  const numeric = places.filter((j) => holdsNumbers(sample(wide, j, width)));
+  /** @type {(row: Row, is: (cell: string) => boolean) => number} */
+  const count = ({ cells }, is) => numeric.filter((j) => is(cells[j] ?? "")).length;
+  const first = rows.findIndex((row) => count(row, isNumber) > count(row, isText) + 1);
+  if (first < 0) return { above: 0, named: rows[0].cells.filter(Boolean).length > 1 };
+
+  // Above the numbers may stand titles, the header and a row of units. The header is the fullest
+  // row that is no wider than the table, and of two such the later.
+  /** @param {Row} row */
+  const filled = ({ cells }) =>
+    cells.filter((cell) => !isMissing(cell) && !/^[([]/.test(cell)).length;
+  /** @param {Row} row whether it has the label of a row below, and so is a point with a bad cell */
+  const isLabelled = ({ cells }) =>
+    places.some((j) => {
+      const isWord = !numeric.includes(j) && isText(cells[j] ?? "");
+      return isWord && rows.slice(first).some((row) => row.cells[j] === cells[j]);
+    });
+  const [header] = rows
+    .slice(0, first)
+    .filter((row) => row.cells.length <= width + 1 && count(row, isText) > 0)
+    .filter((row) => filled(row) >= Math.max(2, width / 2))
+    .filter((row) => count(row, isNumber) === 0 || !isLabelled(row))
+    .map((row) => ({ row, doubt: Math.abs(width - filled(row)) + count(row, isNumber) }))
+    .reverse()
+    .sort((a, b) => a.doubt - b.doubt);
+  if (header) return { above: rows.indexOf(header.row), named: true };
+  return { above: first, named: isHeaderOfNumbers(rows.slice(first), width) };
 }
 
-/** @type {(rows: Row[], j: number, width: number) => string[]} column j's cells that are there */
+/**
+ * Names may be years, wavelengths or pandas' 0, 1, 2. The column of labels gives them away: every
+ * label comes again, and its name does not.
+ * @type {(rows: Row[], width: number) => boolean}
+ */
+function isHeaderOfNumbers([{ cells }, ...rest], width) {
+  const numbers = cells.filter(isNumber).map(Number);
+  const countsUp = cells.every((cell, j) => Number(cell) === numbers[0] + j);
+  const rises = numbers.every((value, j) => j === 0 || value > numbers[j - 1]);
+  if (!rises && !numbers.every(Number.isInteger)) return false;
+  return cells.some((cell, j) => {
+    const kinds = tally(sample(rest, j, width));
+    const isLabels = kinds.length >= 2 && kinds.every(([, times]) => times >= 2);
+    const isNew = cell !== "" && rest.every((row) => row.cells[j] !== cell);
+    return isLabels && isNew && (isText(cell) || countsUp);
+  });
+}
+
+/** @type {(rows: Row[], j: number, width: number) => string[]} column j's cells, less blanks */
 function sample(rows, j, width) {
-  const count = Math.min(rows.length, Math.ceil(SAMPLED_CELLS / width));
-  const taken = Array.from({ length: count }, (_, i) => Math.floor((i * rows.length) / count));
-  return taken.map((n) => rows[n].cells[j] ?? "").filter((cell) => !isMissing(cell));
+  return spaced(rows, SAMPLED_CELLS / width)
+    .map(({ cells }) => cells[j] ?? "")
+    .filter(Boolean);
 }
 
 /** @param {string[]} cells */
-const holdsNumbers = (cells) => cells.filter(isNumber).length * 2 >= Math.max(cells.length, 1);
-
-/**
- * Each value and how often it comes, commonest first.
- * @template T
- * @param {T[]} values
- */
-export function tally(values) {
-  /** @type {Map<T, number>} */
-  const counts = new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]);
-}
-
-/** @param {number[]} widths of which those of titles, with one cell, count last */
-const commonest = (widths) => tally(widths).find(([width]) => width > 1)?.[0] ?? 1;
-
-/**
- * The likeliest label column, and the first two other columns of numbers.
- * @param {Table} table
- */
-export function chooseColumns({ columns }) {
-  const numbers = columns.filter((column) => column.numeric);
-  const labels = columns.filter((column) => numbers.length - Number(column.numeric) >= 2);
-  if (labels.length === 0) throw new Refusal(whatIsLacking(columns, numbers));
-  const label = labels.reduce((best, next) => (promise(next) >= promise(best) ? next : best));
-  const others = numbers.filter((column) => column !== label);
-  const measured = others.filter((column) => !countsRows(column));
-  const [x, y] = measured.length >= 2 ? measured : others;
-  return { x: columns.indexOf(x), y: columns.indexOf(y), label: columns.indexOf(label) };
-}
-
-/** @type {(columns: Column[], numbers: Column[]) => string} */
-function whatIsLacking(columns, numbers) {
-  const need = "The plot needs two columns of numbers and one of labels";
-  if (columns.length < 3)
-    return `${need}, but it has ${columns.length} in all. Is the separator right?`;
-  const text = columns.find(({ numeric, sample }) => !numeric && /\d/.test(sample[0] ?? ""));
-  const example = text ? ` In ${text.name}, “${text.sample[0]}” is not a plain number.` : "";
-  return `${need}, but ${numbers.length} of its ${columns.length} columns hold numbers.${example}`;
-}
-
-/** @param {Column} column how much it looks like the labels */
-function promise({ name, numeric, sample }) {
-  const kinds = new Set(sample).size;
-  const repeats = kinds >= 2 && kinds <= Math.max(5, sample.length / 2);
-  const signs = [
-    /^(labels?|class|target)$/i.test(name) && kinds > 0,
-    repeats && (!numeric || sample.every((cell) => /^\D?\d+([.,]0*)?$/.test(cell))),
-    /label|class|target|species|categor|group|type|diagnos|outcome|^y$/i.test(name),
-    !numeric && kinds > 0,
-    kinds <= 5,
-  ];
-  return signs.reduce((score, sign) => 2 * score + Number(sign), 0);
-}
-
-/** @param {Column} column whether it only numbers the rows, as pandas and R do */
-function countsRows({ name, sample }) {
-  const unnamed = /^(column 1|unnamed.*|index|(row_?)?id|row|no\.?|#)$/i.test(name);
-  return unnamed && sample.every((cell) => /^\d+$/.test(cell)) && tally(sample)[0][1] === 1;
+function holdsNumbers(cells) {
+  const numbers = cells.filter(isNumber).length;
+  return numbers > 0 && numbers >= cells.filter(isText).length;
 }

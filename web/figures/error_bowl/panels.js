@@ -117,7 +117,7 @@ export function linePanel(parent) {
   const { plot, title } = titledPlot(parent, "The data, the line and its residuals");
   const best = svg("path", { class: "lsq-bowl-best" });
   const stems = svg("path", { class: "lsq-bowl-residuals" });
-  const line = tint(svg("path", { class: "lsq-line" }), LEAST_SQUARES.colour);
+  const line = tint(svg("path", { class: "lsq-line" }), "var(--lsq-output)");
   const dots = svg("path", { class: "lsq-bowl-data" });
   const key = [
     ["lsq-line", "your line"],
@@ -131,7 +131,7 @@ export function linePanel(parent) {
       name,
     ),
   );
-  plot.element.after(tint(html("div", { class: "lsq-bowl-key" }, ...key), LEAST_SQUARES.colour));
+  plot.element.after(tint(html("div", { class: "lsq-bowl-key" }, ...key), "var(--lsq-output)"));
   plot.marks.append(best, stems, line, dots);
 
   /** @type {(bowl: Bowl, w: number[]) => void} */

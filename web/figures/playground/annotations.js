@@ -1,8 +1,9 @@
 /** What is drawn above the points: hints, the outliers' handle and the probe. */
 
-import { set, setText, svg } from "../../kit/dom.js";
+import { polyline, set, setText, svg } from "../../kit/dom.js";
 import { clamp } from "../../kit/scales.js";
-import { halo, meaning, tabFor } from "./handles.js";
+import { halo, tabFor } from "./halo.js";
+import { meaning } from "./handles.js";
 import { classNames } from "./scene.js";
 import { describeStack } from "./stacks.js";
 
@@ -28,6 +29,7 @@ export class Annotations {
     this.store = store;
     this.plot = plot;
     this.disc = svg("circle", { class: "lsq-halo" });
+    this.stem = svg("path", { class: "lsq-halo" });
     this.tab = svg("g", { class: "lsq-tab" });
     this.probe = svg(
       "g",
@@ -44,7 +46,7 @@ export class Annotations {
     this.count = svg("text", { class: "lsq-label lsq-count", "text-anchor": "middle" });
     this.layer = svg("svg", { class: "lsq-layer", "aria-hidden": "true" });
     this.layer.append(this.hint, this.advice, this.tab, ...this.rings, this.probe, this.count);
-    plot.marks.append(this.disc);
+    plot.marks.append(this.disc, this.stem);
     plot.area.append(this.layer);
   }
 
@@ -71,6 +73,7 @@ export class Annotations {
     put(this.disc, cluster && [cluster.x, cluster.y]);
     put(this.tab, cluster && tool === "move" && cluster.tab);
     if (cluster) set(this.disc, { r: cluster.r.toFixed(1) });
+    set(this.stem, { d: cluster && tool === "move" ? polyline(cluster.stem) : "" });
     const { text, width, height } = tabFor(plot);
     if (this.tab.textContent !== text) {
       this.tab.replaceChildren(

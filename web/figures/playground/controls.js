@@ -4,8 +4,9 @@ import { button, checkbox, choice, menu, slider, swatch } from "../../kit/contro
 import { html, set } from "../../kit/dom.js";
 import { fixed, format, roundUp } from "../../kit/scales.js";
 import { tint } from "../../kit/theme.js";
+import { largest } from "../../maths/linalg.js";
 import { RIVALS } from "../../maths/models.js";
-import { members, placed, resized } from "./cluster.js";
+import { centre, members, placed, resized } from "./cluster.js";
 import { capital } from "./readout.js";
 import { classNames, MAX_CLASSES, MAX_POINTS, withNewClass } from "./scene.js";
 import { dropLink } from "./share.js";
@@ -19,7 +20,7 @@ const RIDGES = [
   1e4,
 ];
 
-/** @type {Control} */
+/** @param {Store} store The menu, and a button that stands beside Undo, which takes it back. */
 export function sceneMenu(store) {
   const scenes = menu("Scene", (chosen) => {
     store.choose(store.entries.find(({ id }) => id === chosen) ?? store.entry);
@@ -27,11 +28,12 @@ export function sceneMenu(store) {
   const remove = button("Remove from menu", () => {
     store.close();
     dropLink(store);
-    scenes.element.focus();
+    remove.nextElementSibling?.closest("button")?.focus();
   });
-  const element = html("div", { class: "lsq-row lsq-tools" }, scenes.element, remove);
+  const { element } = scenes;
   return {
     element,
+    remove,
     update() {
       scenes.show(
         store.entries.map(({ id, title }) => [id, title]),
@@ -131,6 +133,23 @@ export function editTools(store) {
   };
 }
 
+/** @type {WeakMap<Store["scene"], number>} */
+const reaches = new WeakMap();
+
+/**
+ * How far the outliers of this scene can be slid: well clear of the rest, however near they start.
+ * @param {Store["scene"]} home
+ */
+function reachOf(home) {
+  if (!reaches.has(home)) {
+    const [x, y] = centre(home, false);
+    const gaps = home.x.map((_, n) => Math.hypot(home.x[n] - x, home.y[n] - y));
+    const widest = largest(gaps.filter((_, n) => !home.outliers[n]));
+    reaches.set(home, 2 * Math.max(home.distance, widest));
+  }
+  return reaches.get(home) ?? 0;
+}
+
 /** @type {Control} */
 export function outlierSliders(store) {
   const end = () => store.commit();
@@ -172,7 +191,7 @@ export function outlierSliders(store) {
       const count = members(scene).length;
       const others = scene.x.length - count;
       // The ends depend only on finished changes, so that they never move under the thumb.
-      const furthest = roundUp(Math.max(2 * home.distance, kept.scene.distance) || 1);
+      const furthest = roundUp(Math.max(reachOf(home), kept.scene.distance) || 1);
       const most = Math.max(50, 2 * members(home).length, members(kept.scene).length);
       set(distance.range, { max: furthest, step: Number((furthest / 200).toPrecision(3)) });
       set(number.range, { min: others ? 0 : 1, max: Math.min(most, MAX_POINTS - others) });

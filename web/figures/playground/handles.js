@@ -2,17 +2,12 @@
 
 import { nearest } from "../../kit/dragging.js";
 import { clamp } from "../../kit/scales.js";
-import { centre, members, placed } from "./cluster.js";
+import { centre, placed } from "./cluster.js";
+import { halo, tabFor } from "./halo.js";
 import { keeping, MAX_POINTS, withPointAt, withPoints } from "./scene.js";
 
 /** @typedef {import("./store.js").Store} Store */
 /** @typedef {import("../../kit/plot.js").Plot} Plot */
-
-/** @param {Plot} plot */
-export const tabFor = ({ width }) =>
-  width < 420
-    ? { text: "outliers", width: 82, height: 26 }
-    : { text: "drag the outliers", width: 132, height: 26 };
 
 /**
  * The handles that come before the points, in the order in which the keys reach them.
@@ -34,38 +29,6 @@ export function meaning(store, handle) {
   const first = extras(store);
   if (handle === null || handle >= first.length + store.scene.x.length) return null;
   return first[handle] ?? handle - first.length;
-}
-
-/** @type {WeakMap<Plot, boolean>} */
-const tabIsAbove = new WeakMap();
-
-/**
- * The disc about the outliers, and the middle of the tab on its rim, in pixels.
- * @param {Store} store
- * @param {Plot} plot
- */
-export function halo({ scene, grip }, plot) {
-  const middle = centre(scene, true);
-  const [x, y] = [plot.x(middle[0]), plot.y(middle[1])];
-  const gaps = members(scene).map((n) =>
-    Math.hypot(plot.x(scene.x[n]) - x, plot.y(scene.y[n]) - y),
-  );
-  const sorted = Float64Array.from(gaps).sort();
-  // One member dragged far off should not stretch the disc over everything else.
-  const limit = 3 * sorted[sorted.length >> 1];
-  const r = clamp((sorted.findLast((gap) => gap <= limit) ?? 0) + 11, 20, 90);
-  const { width, height } = tabFor(plot);
-  // The tab keeps to the side away from the other points, if there is room, but it does not
-  // change sides under the pointer.
-  const room = [y - r - height > 0, y + r + height < plot.height];
-  const outward = y < plot.y(centre(scene, false)[1]);
-  if (!grip.dragging) tabIsAbove.set(plot, room[0] && (!room[1] || outward));
-  const above = tabIsAbove.get(plot);
-  const tab = [
-    clamp(x, width / 2 + 2, plot.width - width / 2 - 2),
-    clamp(y + (above ? -1 : 1) * (r + 9), height / 2 + 2, plot.height - height / 2 - 2),
-  ];
-  return { x, y, r, tab };
 }
 
 /**

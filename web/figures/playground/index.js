@@ -46,17 +46,19 @@ export const render = defineFigure("playground", "Playground", (figure) => {
   const [scenes, actions, share] = [sceneMenu(store), undoAndReset(store), shareControls(store)];
   const overlay = classifierOverlay(store, arrange);
   if (store.controls.has("share")) actions.element.append(...share.buttons);
+  actions.element.prepend(scenes.remove);
   controls.push(scenes, actions, share);
 
   // It comes in a script of its own, which only the website has.
   const opener = store.controls.has("table") ? window.lsqTables?.tableOpener(store) : undefined;
+  if (opener) controls.push(opener);
   const above = chosen({
     compare: modelMenu,
     features: featureChoice,
     edit: editTools,
     influence: viewChoices,
   });
-  // Whatever comes and goes is below the plots, so that they never move under the pointer.
+  // Whatever comes and goes in a drag is below the plots, so they never move under the pointer.
   figure.root.append(
     html(
       "div",
@@ -65,6 +67,7 @@ export const render = defineFigure("playground", "Playground", (figure) => {
       ...(opener ? [opener.button] : []),
       ...above,
     ),
+    ...(opener ? [opener.above] : []),
     html(
       "div",
       { class: "lsq-stage" },
@@ -76,7 +79,7 @@ export const render = defineFigure("playground", "Playground", (figure) => {
       ...chosen({ outliers: outlierSliders }),
       probe.element,
     ),
-    ...(opener ? [opener.element] : []),
+    ...(opener ? [opener.below] : []),
     losses.element,
   );
   followLinks(store);

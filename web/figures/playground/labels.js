@@ -2,7 +2,7 @@
 
 import { put } from "./annotations.js";
 import { centre } from "./cluster.js";
-import { halo, tabFor } from "./handles.js";
+import { halo, tabFor } from "./halo.js";
 
 /** @typedef {import("../../kit/plot.js").Plot} Plot */
 /** @typedef {{at: number[], angle: number, half: number}} Spot a name's middle, and half its length */

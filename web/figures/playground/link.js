@@ -1,4 +1,4 @@
-/** A scene as the fragment of an address, and back. The formats are in docs/links.md. */
+/** A scene as the fragment of an address, and back. The formats are in docs/formats.md. */
 
 import { MODELS, RIVALS } from "../../maths/models.js";
 import { MAX_CLASSES, MAX_POINTS, MAX_SIZE } from "./scene.js";
@@ -8,8 +8,8 @@ import { MAX_CLASSES, MAX_POINTS, MAX_SIZE } from "./scene.js";
 
 const MOST_BYTES = 2e6;
 
-/** @param {string} text ASCII */
-function crc32(text) {
+/** @param {string} text The standard CRC-32, if it is ASCII. */
+export function crc32(text) {
   let crc = -1;
   for (let i = 0; i < text.length; i++) {
     crc ^= text.charCodeAt(i);

@@ -33,7 +33,8 @@ export function followLinks(store) {
     if (root !== (all[wanted] ?? all[0])) return;
     const found = await decode(fragment, store.figure.get("_scenes"));
     if (fragment !== location.hash) return;
-    if (typeof found === "string" || !all[wanted]) {
+    const faulty = typeof found === "string" || !all[wanted];
+    if (faulty) {
       const fault = typeof found === "string" ? found : "is for a figure that this page lacks";
       store.notice = `This link ${fault}, so its scene is not shown.`;
     } else if (returning && store.findOpened(measured(found))) return;
@@ -43,7 +44,11 @@ export function followLinks(store) {
     }
     redraw();
     await parsed();
-    requestAnimationFrame(() => root.scrollIntoView({ block: "start" }));
+    requestAnimationFrame(() => {
+      root.scrollIntoView({ block: "start", behavior: "instant" });
+      // The warning is below the plots, which on a small screen is out of sight.
+      if (faulty) store.figure.message.scrollIntoView({ block: "center" });
+    });
   };
   addEventListener("hashchange", () => follow(false), { signal });
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (

@@ -5,18 +5,19 @@ import { measured } from "./cluster.js";
 import { Memory } from "./memory.js";
 import { fromPlain, MAX_SIZE, same, toPlain } from "./scene.js";
 import { playgrounds } from "./share.js";
-import { givenEntries, isEdited, openedEntry } from "./shelf.js";
+import { givenEntries, isEdited, openedEntry, reread } from "./shelf.js";
 import { sweeps } from "./sweeps.js";
 import { frameFor, isLostIn, probeFor, widened } from "./view.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./shelf.js").Entry} Entry */
+/** @typedef {{scene: Scene, entry: Entry, table: Pick<Entry, "home" | "reading" | "aside">}} Step */
 
 const UNDO_STEPS = 100;
 const AS_LEFT = "This scene is as you left it. Reset returns to its start.";
 
 export class Store {
-  /** @type {{scene: Scene, entry: Entry}[]} */
+  /** @type {Step[]} */
   past = [];
   /** @type {number[][]} see `resized` in cluster.js */
   pattern = [];
@@ -42,13 +43,13 @@ export class Store {
     const { entries, first } = givenEntries(figure.get("_scene"), offered);
     this.entries = entries;
     const remembers = this.controls.has("remember") && !figure.hasKernel;
-    this.memory = remembers ? new Memory(playgrounds().indexOf(figure.root)) : null;
+    this.memory = remembers ? new Memory(playgrounds().indexOf(figure.root), first) : null;
     const recalled = this.memory?.recall(entries);
 
     this.entry = entries.find(({ id }) => id === recalled?.current) ?? first;
     /** What is drawn, which during a gesture is ahead of what is `kept`. */
     this.scene = this.entry.work;
-    this.kept = { scene: this.scene, entry: this.entry };
+    this.kept = this.#step();
     this.frame = frameFor(this.entry.home);
     this.probe = probeFor(this.frame);
     this.#show(this.scene);
@@ -65,6 +66,10 @@ export class Store {
       influence: false,
       ...(this.choosesViews && recalled?.shows),
     };
+
+    this.memory?.watch((id) => this.#follow(id), figure.signal);
+    // Python in the page must find what is drawn, though the reader has not yet touched it.
+    if (this.scene !== first.home) this.#save();
 
     const continuesSweep = sweeps(figure.signal);
     /** @type {Scene | null} */
@@ -109,8 +114,6 @@ export class Store {
 
   /** @param {Entry} entry to go to, as the reader left it */
   choose(entry) {
-    // Another tab may have worked on it since this one was opened.
-    this.memory?.recall([entry], (id) => id === entry.id);
     const edited = isEdited(entry);
     // Whoever compares a model on one of the book's scenes wants it on the next one too.
     const { compare } = edited || entry.opened ? entry.work : this.scene;
@@ -123,14 +126,31 @@ export class Store {
    * already, their work on it comes back.
    * @param {Scene} scene
    * @param {string} title
-   * @param {Entry} [replaced] an earlier attempt at the same scene, which goes unless it is edited
+   * @param {Pick<Entry, "text" | "reading">} table if it comes from one
    */
-  open(scene, title, replaced) {
+  open(scene, title, table = {}) {
     const home = measured(scene);
-    const known = this.findOpened(home);
-    if (replaced && replaced !== known && !isEdited(replaced)) this.#remove(replaced);
-    this.choose(known ?? openedEntry(home, title, this.entries));
-    return this.entry;
+    const known =
+      this.entries.find(({ text }) => text && text === table.text) ??
+      this.entries.find((entry) => entry.opened && !entry.text && same(entry.home, home));
+    const entry = known ?? openedEntry(home, title, this.entries);
+    if (!entry.text && table.text) {
+      Object.assign(entry, table);
+      this.memory?.keep(entry);
+      if (entry === this.entry) this.kept = this.#step();
+    }
+    this.choose(entry);
+  }
+
+  /**
+   * Draw the table that is showing another way, as one step of the history.
+   * @type {(scene: Scene, reading: object) => void}
+   */
+  reread(scene, reading) {
+    Object.assign(this.entry, reread(this.entry, measured(scene), reading));
+    this.#show(this.entry.work, true);
+    this.#keep(true);
+    this.#save();
   }
 
   /** @param {Scene} scene */
@@ -140,15 +160,18 @@ export class Store {
 
   /** Take the scene that is showing out of the menu. */
   close() {
-    this.#remove(this.entry);
+    const gone = this.entry;
+    this.entries.splice(this.entries.indexOf(gone), 1);
+    this.memory?.forget(gone);
     this.choose(this.entries[0]);
+    this.notice = `${gone.title} has left the menu. Undo brings it back.`;
   }
 
   undo() {
     const before = this.past.pop();
     if (!before) return;
-    this.#show(before.scene, before.entry !== this.entry);
-    this.entry = before.entry;
+    this.#show(before.scene, before.entry !== this.entry || before.table.home !== this.entry.home);
+    this.entry = Object.assign(before.entry, before.table);
     this.#keep(false);
     this.#save();
   }
@@ -207,7 +230,7 @@ export class Store {
   #keep(asStep) {
     const { scene, entry } = this;
     if (asStep) this.past = [...this.past.slice(1 - UNDO_STEPS), this.kept];
-    this.kept = { scene, entry };
+    this.kept = this.#step();
     entry.work = scene;
     if (!this.entries.includes(entry)) this.entries.push(entry);
     this.memory?.keep(entry);
@@ -218,10 +241,32 @@ export class Store {
     this.memory?.keepPlace({ current: this.entry.id, shows: this.shows });
   }
 
-  /** @param {Entry} entry */
-  #remove(entry) {
-    this.entries = this.entries.filter((other) => other !== entry);
-    this.memory?.forget(entry);
+  /** @returns {Step} */
+  #step() {
+    const { scene, entry } = this;
+    return {
+      scene,
+      entry,
+      table: { home: entry.home, reading: entry.reading, aside: entry.aside },
+    };
+  }
+
+  /** @param {string} id of a scene that another tab has changed, added or removed */
+  #follow(id) {
+    this.memory?.refresh(this.entries, id);
+    // Undo here must not wipe what was done there.
+    this.past = this.past.filter(({ entry }) => entry.id !== id);
+    if (id === this.entry.id) {
+      const removed = !this.entries.includes(this.entry);
+      if (removed) {
+        this.past.push(this.kept);
+        this.entry = this.entries[0];
+      }
+      this.#show(this.entry.work, removed || !same(this.entry.home, this.kept.table.home));
+      this.kept = this.#step();
+      this.#save();
+    }
+    this.figure.redraw();
   }
 
   #save() {
