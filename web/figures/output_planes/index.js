@@ -241,7 +241,11 @@ export const render = defineFigure("output_planes", "The outputs as planes", (fi
       ? far
       : (groups.find(([n]) => labels[n] === state.tied) ?? groups[0]);
     const crowds = groups.map((group) =>
-      group.map((n) => scene.pixel(scene.places[n], Number(labels[n] === state.tied))),
+      group.flatMap((n) => {
+        const [place, target] = [scene.places[n], Number(labels[n] === state.tied)];
+        const output = clamp(fits.sheets?.height(state.tied, place) ?? target, 0, 1);
+        return [scene.pixel(place, target), scene.pixel(place, output)];
+      }),
     );
     label(callouts(scene, setup, hinted ? offered.map((n) => scene.places[n]) : null), crowds);
     models.show(state.model);
