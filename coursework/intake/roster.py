@@ -87,16 +87,17 @@ class Roster:
         first = next((n for n, name in enumerate(header) if _ASSIGNMENT.search(name)), len(header))
         # The section comes last, unless the teacher has added columns of notes.
         end = keys.index("section") + 1 if "section" in keys else first
-        self.needed = [name for name in header[:end] if name and not _GROUP.fullmatch(name)]
+        about = [n for n in header if n and not _ASSIGNMENT.search(n) and not _GROUP.fullmatch(n)]
+        self.needed = [n for n in about if n in header[:end] or n.casefold() in ("student", "id")]
         at = keys.index("id")
         names = ["Student"] if "student" in keys else [name for name in header[:at] if name]
-        others = [name for name in header[at + 1 : first] if re.search(r"\bID\b|SIS", name)]
+        others = [name for name in about if re.search(r"\Wid\b|^id\W|^sis\b", name, re.I)]
         for place, row in self.sheet.records():
             name = ", ".join(filter(None, (self.sheet.get(row, part) for part in names)))
             if self.sheet.get(row, "ID"):
                 self._enrol(place, row, "ID", name, others)
-            elif name:  # "Points Possible". The row that says "Manual Posting" has no name.
-                self.possible = self.possible or row
+            elif name.casefold() == "points possible" or (name and not self.people):
+                self.possible = row  # In any language, it comes before the students.
         self.column = self._choose(assignment, column)
 
     def _read_moodle(self) -> None:
@@ -124,11 +125,12 @@ class Roster:
         self.column = header[at]
         who = [name for name in header[1:at] if not _GROUP.fullmatch(name)]
         who = list(takewhile(lambda name: not _STATUS.fullmatch(name), who))
-        names = ["Full name"] if sheet.has("Full name") else who[:1]  # With blind marking, none.
+        # With blind marking there is no name.
+        names = [name for name in header if name.casefold() == "full name"] or who[:1]
         others = [name for name in who if name not in names]
         # It asks when each grade was "last modified (grade)", to skip those changed since.
-        dates = [name for name in header[at + 1 :] if name.endswith((")", "）"))]
-        self.needed = [identifier, *names, *dates[-1:]]
+        dates = [name for name in header if name.endswith((")", "）"))]
+        self.needed = [identifier, *names, *dates]
         for place, row in rows:
             name = " ".join(sheet.get(row, part) for part in names)
             self._enrol(place, row, identifier, name, others)
@@ -198,6 +200,7 @@ def _header_at(rows: Rows) -> int | None:
         return place_of_names
     # In any language, Moodle's rows start with a word and a number, as "Teilnehmer/in7" does.
     full = [place for place, row in enumerate(rows) if len(row) >= 4 and row[0].strip()]
-    if len(full) > 1 and all(_PARTICIPANT.fullmatch(rows[n][0].strip()) for n in full[1:]):
-        return full[0]
+    above = [place for place in full if not _PARTICIPANT.fullmatch(rows[place][0].strip())]
+    if above and above[-1] != full[-1]:
+        return above[-1]
     return None

@@ -35,15 +35,18 @@ def filled(roster: Roster, class_: list[Standing]) -> tuple[str, list[str]]:
                 scales.add(f"  Scaled from {ours} points to the site's {spelled(out_of)}.")
 
     wanted = [*roster.needed, roster.column]
-    columns = [name for name in sheet.header if name in wanted or name.strip() in wanted]
-    rows = [columns]
+    places = [n for n, name in enumerate(sheet.header) if name in wanted or name.strip() in wanted]
+
+    def only_ours(row: list[str]) -> list[str]:
+        return [row[place] if place < len(row) else "" for place in places]
+
+    rows = [only_ours(sheet.header)]
     if roster.possible:
-        rows.append([sheet.get(roster.possible, column) for column in columns])
-        rows[-1][0] = roster.possible[0]  # It is indented.
+        rows.append(only_ours(roster.possible))
     out = replace(sheet, rows=rows, top=0)
     for person in roster.people.values():
         if person.id in marks:
-            rows.append([sheet.get(person.row, column) for column in columns])
+            rows.append(only_ours(person.row))
             # Both sites read a point in any language, and Moodle in English reads 0,85 as 0.
             out.set(rows[-1], roster.column, spelled(marks[person.id]))
 

@@ -104,7 +104,7 @@ def answer(store: Store, standing: Standing, question: Question) -> View:
     return {
         "answerHtml": _cells(found.cells),
         "typed": found.text,
-        "warning": found.note,
+        "warning": found.note if found.cells else "",
         "findings": student.result.referred.get(question.name, ""),
         "outputsHtml": "".join(shown),
         "promptHtml": inert_html.markdown(question.prompt.partition("\n")[2]),

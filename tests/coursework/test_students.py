@@ -324,7 +324,13 @@ def test_moodles_dates_do_not_choose_between_notebooks(grade, work):
             "Ida Falk_7_assignsubmission_file/a.ipynb",
             "ID;Name;Status;Bewertung;Bestwertung;Geändert (Abgabe);Geändert (Bewertung);Feedback\n"
             "Teilnehmer/in7;Ida Falk;Abgegeben;0,20;1,00;-;-;Gut",
-            "ID;Name;Bewertung;Geändert (Bewertung)\nTeilnehmer/in7;Ida Falk;0.55;-",
+            "ID;Name;Bewertung;Geändert (Abgabe);Geändert (Bewertung)\n"
+            "Teilnehmer/in7;Ida Falk;0.55;-;-",
+        ),
+        (
+            "falkida_7_5001_a.ipynb",
+            "Quiz (3),1-derive (4),Section,ID,Student\n2,,A,7,Ida Falk\n2,9,,,Average",
+            "1-derive (4),Section,ID,Student\n55,A,7,Ida Falk",
         ),
         (
             "Participant_7_assignsubmission_file/a.ipynb",

@@ -109,6 +109,10 @@ function workOf(view) {
     const lack = counting ? "Nothing is written here." : "There is no notebook.";
     parts.push(warning(`${lack} Look in ${where} before you give a mark.`));
   }
+  if (!counting) {
+    const page = html("a", { href: address("student", row.id) }, "their page");
+    parts.push(html("p", {}, "For a total, give the other questions' points on ", page, "."));
+  }
   if (view.typed) parts.push(fold("As it was typed", html("pre", {}, view.typed)));
   if (view.outputsHtml) {
     parts.push(fold("Their outputs, as saved", rendered(view.outputsHtml, "prose theirs")));

@@ -21,6 +21,7 @@ export class Mark {
       check: entry.standing.check.map((one) => one.uid),
     };
     this.fault = "";
+    this.hasCommented = false;
     this.onChange = () => {};
 
     const about = entry.question === "adjustment" ? "the adjustment" : entry.question;
@@ -98,6 +99,11 @@ export class Mark {
   /** Take in the server's view, which may hold another marker's change. @param {Entry} entry */
   update(entry) {
     this.entry = entry;
+    const comment = entry.standing.comment.at(-1);
+    if (comment && !this.hasCommented) {
+      this.comment.value = String(comment.value);
+      this.seen.comment = [comment.uid];
+    }
     this.show();
   }
 
@@ -120,6 +126,7 @@ export class Mark {
   save(field, value) {
     const { student, question } = this.entry;
     if (field === "score") this.score = /** @type {Score | null} */ (value);
+    if (field === "comment") this.hasCommented = true;
     this.seen[field] = [change({ student, question, field, value }, this.seen[field])];
     this.show();
   }
