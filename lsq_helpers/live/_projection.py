@@ -46,7 +46,7 @@ class Projection(Figure):
             if len(values) != 3 or np.abs(values).max() > 10:
                 raise ValueError(f"{name} must be three numbers between -10 and 10; got {given!r}.")
             self.set_trait(name, values)
-        super().__init__(weights=weights, spread=1, azimuth=-30, elevation=21)
+        super().__init__(weights=weights, spread=1, azimuth=-30, elevation=15)
 
     def still(self) -> str:
         """HTML for a still picture of the best weights, at the present spread."""

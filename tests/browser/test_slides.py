@@ -143,4 +143,4 @@ def test_they_print_one_to_a_page_with_their_figures(page, site):
     texts = [re.sub(r"\s", "", sheet.extract_text()).replace("ﬁ", "fi") for sheet in printed.pages]
     for title, text in zip(titles(page), texts, strict=True):
         assert title.replace(" ", "") in text
-    assert "misclassified" in texts[titles(page).index("First failure: outliers")]
+    assert "sheetscross" in texts[titles(page).index("First failure: outliers")]

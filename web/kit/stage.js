@@ -38,7 +38,7 @@ export class Stage extends Plot {
   constructor(figure, parent, name, heightFor) {
     super(parent, name, heightFor);
     this.figure = figure;
-    this.element.classList.add("lsq-stage");
+    this.element.classList.add("lsq-space");
   }
 
   /** Where the view is going, or else where it is. */

@@ -193,7 +193,7 @@ export const render = defineFigure("output_planes", "The outputs as planes", (fi
     const ground = rectangleRound(kept, raised * setup.angle * RADIAN, SPARE);
     const ceiling = hasCluster ? 3.3 : 1.6;
     const narrow = stage.width < 480;
-    const margin = [narrow ? 6 : 48, 22];
+    const margin = [narrow ? 36 - 30 * raised : 48, 22];
     // Heights are stretched to suit the shape of the stage.
     const length = Math.hypot(ground[1][0] - ground[0][0], ground[1][1] - ground[0][1]);
     const shape = (stage.height - 2 * margin[1]) / (stage.width - 2 * margin[0]);

@@ -100,7 +100,7 @@ export function picture(parent, { colours, markers }, K) {
     }
     const wrong = places.filter((_, n) => sheets?.wrong[n]);
     set(rings, { d: marks("o", size + 3, wrong.map(pixel)) });
-    set(halo, { d: marks("o", size + 5, scene.held.map(pixel)) });
+    set(halo, { d: marks("o", size + 3, scene.held.map(pixel)) });
 
     const rules = gridLines(scene);
     set(grid, { d: rules.map(({ ends }) => line(ends)).join("") });

@@ -68,7 +68,9 @@ function inTheAir(scene, sheets, names) {
     const corners = rim.map((corner) => pixel(corner, target));
     const side = mean(corners)[0] > middle[0] + 40 ? 1 : -1;
     const [at, offset] = [furthest(corners, [side, 0]), [4 * side, side < 0 && target ? -1 : 2]];
-    found.push({ text: `target ${target}`, at, offset, kind: "target" });
+    const text = `target ${target}`;
+    const said = found.some((other) => other.text === text && Math.abs(other.at[0] - at[0]) < 70);
+    if (!said) found.push({ text, at, offset, kind: "target" });
   }
 
   const moved = lever(scene, sheets);

@@ -157,7 +157,7 @@ export const render = defineFigure("projection", "Least squares as a projection"
       lattice: rules.join(""),
       axes: ends.map((end) => path(ORIGIN, end)).join(""),
       columns: arrow(ONES) + arrow(x),
-      drop: atBest ? "" : path(t, foot),
+      drop: atBest ? "" : path(t, foot, ORIGIN),
       corner: atBest ? rightAngles(y, r, flat ? [ONES] : [ONES, x], path) : "",
       output: arrow(y),
       target: arrow(t),
@@ -184,7 +184,9 @@ export const render = defineFigure("projection", "Least squares as a projection"
       { text: `column space: a ${flat ? "line" : "plane"}`, at: lowest, offset: [0, 4] },
     ];
     for (const [n, end] of ends.entries()) {
-      words.push({ text: `point ${n + 1}`, at: pixel(end), offset: outward(end), kind: "hint" });
+      // On the side away from the targets' arrow.
+      const offset = [pixel(end)[1] < pixel(ORIGIN)[1] ? -3 : 3, outward(end)[1]];
+      words.push({ text: `point ${n + 1}`, at: pixel(end), offset, kind: "hint" });
     }
     label(words);
   }
