@@ -112,6 +112,18 @@ def test_its_marks_are_kept_and_those_in_the_wrong_row_are_moved(mark):
         assert path.read_bytes() in [place.read_bytes() for place in places]
 
 
+def test_a_folder_in_format_2_opens_whole(mark):
+    """It has ticks under a changed rubric, a clash, an override and an adjustment."""
+    mark("coursework-folder-2.zip")
+    assert students("automatic", "q8", "total") == {
+        "1000": ("", "5.5", ""),
+        "1001": ("72", "7", ""),
+        "1002": ("77", "", ""),
+        "1003": ("68", "12", "78"),
+    }
+    assert "clash between 4 (Vi) and 7 (Al)" in summary()
+
+
 def test_a_folder_from_a_later_release_is_refused(mark):
     mark("coursework-folder-1.zip")
     sqlite3.connect("out/results/marks.sqlite").execute("PRAGMA user_version = 3")

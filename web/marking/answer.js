@@ -5,7 +5,7 @@ import { earlierComments } from "./comments.js";
 import { Mark } from "./mark.js";
 import { address, button, fileLink, fold, rendered, spelled, warning } from "./parts.js";
 import { rubric } from "./rubric.js";
-import { call } from "./server.js";
+import { call, me } from "./server.js";
 
 /** @typedef {import("./types").Replies["answer"]} Answer */
 /** @typedef {{go(hash: string): void, next(): void, back(): void, reload(): void}} Moves */
@@ -46,7 +46,9 @@ export async function answerScreen(student, question, moves) {
   const panel = html(
     "aside",
     { "aria-label": "The mark" },
-    ...(view.other ? [warning(`${view.other} has this answer open too.`)] : []),
+    ...(view.other && view.other !== me.who
+      ? [warning(`${view.other} has this answer open too.`)]
+      : []),
     proposed === null ? list.element : html("pre", {}, view.entry.failures || NO_LOSS),
     html("div", { class: "buttons" }, mark.points, outOf, ...shortcuts),
     mark.warnings,

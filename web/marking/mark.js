@@ -12,6 +12,8 @@ export class Mark {
   /** @param {Entry} entry */
   constructor(entry) {
     this.entry = entry;
+    /** The fingerprint of the answer on the screen, which a late file may overtake. */
+    this.answer = entry.fingerprint;
     const [score, comment] = [entry.standing.score.at(-1), entry.standing.comment.at(-1)];
     this.score = /** @type {Score | null} */ (score?.value ?? null);
     /** An edit replaces only what is in the fields. A clash is settled by its own buttons. */
@@ -60,7 +62,7 @@ export class Mark {
   /** @param {string[]} ticks @param {number} extra */
   give(ticks, extra) {
     this.fault = "";
-    this.save("score", { ticks, extra, answer: this.entry.fingerprint });
+    this.save("score", { ticks, extra, answer: this.answer });
   }
 
   /** @param {string} id */
@@ -163,7 +165,10 @@ export class Mark {
     const { entry, score } = this;
     const found = this.fault ? [warning(this.fault)] : [];
     const isChanged = score && score.answer !== entry.fingerprint;
-    if (isChanged || entry.check) {
+    if (this.answer !== entry.fingerprint) {
+      const show = button("Show it", () => location.reload());
+      found.push(warning("A newer answer has come in. ", show));
+    } else if (isChanged || entry.check) {
       const keep = button("Keep the mark", () => {
         if (this.entry.check) {
           this.entry.check = "";
