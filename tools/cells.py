@@ -1,117 +1,158 @@
-"""Which cells can run in the page. ``python -m tools.cells`` lists those that cannot, and why."""
+"""The chapters' cells, as the page knows them.
+
+``python -m tools.cells`` lists those that cannot run in the page; with ``--ids``, every cell's id.
+"""
 
 import ast
 import hashlib
 import re
 import sys
+import tempfile
+import textwrap
+import tomllib
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict
 
-from tools.lsq_kernel import plan
-from tools.lsq_kernel.names import Names
+from . import notebooks, rehearsal
 
-from . import notebooks
+_RENAMED = Path(__file__).with_name("renamed_cells.toml")
 
-_IN_THE_PAGE = {"lark", "lsq_checker", "lsq_helpers", "mpmath", "numpy", "sympy"}
-_IN_THE_PAGE |= sys.stdlib_module_names
-# What the reader is told is missing, for modules and methods whose own names would not say.
-_NEEDS = {
-    "lsq_helpers.plots": "matplotlib",
-    "lsq_helpers.estimators": "scikit-learn",
-    "sklearn": "scikit-learn",
-    "palmerpenguins": "pandas",
-}
-_DRAWS = {"needs_kernel", "save_html", "still"}
+
+class Pad(TypedDict):
+    """The arguments of a call to ``check_steps``: the derivation, and the keywords."""
+
+    text: str
+    task: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A code cell, as the page knows it.
+    """A code cell.
 
     Attributes:
         id: what the reader's work on it is saved under. Adding or moving cells does not change it.
         book: its code.
+        code: what later cells need of it: all its code, or only the imports of a pad.
         solution: whether it is part of a solution.
         exercise: such as "Exercise 6.2", if it is where the reader's answer is marked.
-        lacks: what it needs that the page does not have, if anything.
+        check: the name by which ``check`` marks that answer, if it does.
+        pad: its derivation, if the site shows it as a pad.
         shown: whether the page shows its code.
+        present: whether the page has a place for it, with its code or without.
     """
 
     id: str
     book: str
+    code: str
     solution: bool
     exercise: str
-    lacks: str
+    check: str
+    pad: Pad | None
     shown: bool
+    present: bool
 
 
 def survey(page: str, text: str) -> list[Entry]:
     """The code cells of the chapter named ``page``, those in its solutions among them."""
-    cells: list[plan.Cell] = []
     entries = []
     above, repeats = "", Counter[str]()
-    for found in notebooks.read(notebooks.with_live_solutions(text)).cells:
-        if found.cell_type != "code":
-            above += f"\n{found.source}"
+    for cell in notebooks.read(notebooks.with_live_solutions(text)).cells:
+        if cell.cell_type != "code":
+            above += f"\n{cell.source}"
             continue
-        code = found.source.strip()
+        book = cell.source.strip()
+        statements = _statements(book)
         solution = above.rfind('<details class="solution">') > above.rfind("</details>")
-        cells.append(plan.Cell(code if _is_python(code) else "", code, solution))
-        lacks = _lacks(cells) if _is_python(code) else "IPython"
-        section = re.match(r"(Exercise [\w.]+): (.*)", above.rpartition("\n#")[2].lstrip("# "))
-        marking = plan.marking(cells[-1].book) if section and not solution else ""
-        if marking.startswith("check("):
-            name = marking
-        elif marking and section:
-            name = f"{page}/{section[2]}"
+        heading = above.rpartition("\n#")[2].lstrip("# ").partition("\n")[0]
+        numbered = re.fullmatch(r"(Exercise [\w.]+): (.*)", heading)
+        answers = numbered is not None and not solution
+        pad = _pad(statements)
+        check = _checked_name(statements) if answers else ""
+        if check:
+            name = f"check({check!r})"
+        elif pad:
+            name = f"{page}/{numbered[2] if numbered else heading}{'/solution' if solution else ''}"
         else:
-            name = f"{page}/{hashlib.sha256(code.encode()).hexdigest()[:12]}"
+            name = f"{page}/{hashlib.sha256(book.encode()).hexdigest()[:12]}"
         repeats[name] += 1
-        name += f"/{repeats[name]}" if repeats[name] > 1 else ""
-        exercise = section[1] if section and marking else ""
-        shown = not {"remove-input", "remove-cell"} & set(found.metadata.get("tags", []))
-        entries.append(Entry(name, cells[-1].book, solution, exercise, lacks, shown))
+        tags = set(cell.metadata.get("tags", []))
+        marked = answers and (check or (pad and "goal" in pad["task"]))
+        entries.append(
+            Entry(
+                id=name if repeats[name] == 1 else f"{name}/{repeats[name]}",
+                book=book,
+                code="\n".join(map(ast.unparse, statements[:-1])) if pad else book,
+                solution=solution,
+                exercise=numbered[1] if numbered and marked else "",
+                check=check,
+                pad=pad,
+                shown=not tags & {"remove-input", "remove-cell"},
+                present="remove-cell" not in tags and not tags >= {"remove-input", "remove-output"},
+            )
+        )
     return entries
 
 
-def _is_python(code: str) -> bool:
+def rehearse(chapters: list[list[Entry]], cache: Path) -> list[list[rehearsal.Finding]]:
+    """What each cell does when it runs."""
+    codes = [[(entry.code, entry.solution) for entry in entries] for entries in chapters]
+    return rehearsal.rehearse(codes, cache)
+
+
+def renamed() -> dict[str, str]:
+    """Today's id for each released id that has changed, or whose cell is on another page now."""
+    return tomllib.loads(_RENAMED.read_text(encoding="utf-8"))
+
+
+def _statements(code: str) -> list[ast.stmt]:
     try:
-        ast.parse(code)
+        return ast.parse(code).body
     except SyntaxError:  # It may be IPython's, such as %timeit.
-        return False
-    return True
+        return []
 
 
-def _lacks(cells: list[plan.Cell]) -> str:
-    """What the last cell needs, itself or through those above it, that the page does not have."""
-    own = ast.parse(cells[-1].text).body
-    earlier = [s for step in plan.steps_before(cells, len(cells) - 1) for s in step.statements]
-    # Nearly every chapter draws, so any other reason says more.
-    return min(_missing([*own, *earlier]), key=lambda need: need == "matplotlib", default="")
+def _checked_name(statements: list[ast.stmt]) -> str:
+    for node in ast.walk(ast.Module(statements, [])):
+        match node:
+            case ast.Call(ast.Name("check"), [ast.Constant(str(name)), *_]):
+                return name
+    return ""
 
 
-def _missing(statements: list[ast.stmt]) -> Iterator[str]:
-    nodes = [node for statement in statements for node in ast.walk(statement)]
-    used = {node.id for node in nodes if isinstance(node, ast.Name)}
-    if _DRAWS & (used | {node.attr for node in nodes if isinstance(node, ast.Attribute)}):
-        yield "matplotlib"
-    for node in nodes:
-        for name, alone in plan.imports(node):
-            if name == "lsq_helpers.plots" and not Names([alone]).sets & used:
-                continue  # It imports matplotlib only when it draws.
-            package = name.partition(".")[0]
-            needs = [need for module, need in _NEEDS.items() if f"{name}.".startswith(f"{module}.")]
-            if needs or package not in _IN_THE_PAGE:
-                yield needs[0] if needs else package
+def _pad(statements: list[ast.stmt]) -> Pad | None:
+    match statements:
+        case [
+            *first,
+            ast.Expr(ast.Call(ast.Name("check_steps"), [ast.Constant(str(text))], words)),
+        ]:
+            task = {
+                word.arg: word.value.value
+                for word in words
+                if word.arg and isinstance(word.value, ast.Constant)
+                if isinstance(word.value.value, str)
+            }
+            only_imports = all(isinstance(each, ast.Import | ast.ImportFrom) for each in first)
+            if only_imports and len(task) == len(words):
+                return {"text": textwrap.dedent(text).strip(), "task": task}
+    return None
+
+
+def _main() -> None:
+    chapters = {page: survey(page, text) for page, text in notebooks.chapters().items()}
+    if "--ids" in sys.argv:
+        for entries in chapters.values():
+            for entry in entries:
+                print(f"{entry.id:50} {entry.book.splitlines()[-1][:48]}")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        findings = rehearse(list(chapters.values()), Path(folder))
+    for (page, entries), found in zip(chapters.items(), findings, strict=True):
+        for entry, finding in zip(entries, found, strict=True):
+            if entry.shown and finding["lacks"]:
+                print(f"{page} needs {finding['lacks']}: {entry.book.splitlines()[0]}")
 
 
 if __name__ == "__main__":
-    for path in notebooks.pages():
-        source = path.read_text(encoding="utf-8")
-        if notebooks.is_notebook(source):
-            visible = [entry for entry in survey(path.stem, source) if entry.shown]
-            print(f"{path.stem}: {sum(not e.lacks for e in visible)} of {len(visible)} cells run")
-            for entry in visible:
-                if entry.lacks:
-                    print(f"    needs {entry.lacks}: {entry.book.splitlines()[0]}")
+    _main()

@@ -11,6 +11,7 @@ from functools import partial
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from lsq_helpers import datasets
 
@@ -41,7 +42,7 @@ ARCHIVES = {
     **{package: f"{package}-data.zip" for package in datasets.FILES},
 }
 # Each file, its entry in web/, and esbuild's options.
-_SCRIPTS: dict[str, tuple[str, dict[str, str]]] = {
+_SCRIPTS: dict[str, tuple[str, dict[str, Any]]] = {
     "page.js": ("cells/page.js", {}),
     "worker.js": ("cells/worker.js", {"format": "esm"}),
     "editor.js": ("cells/editor.js", {"globalName": "lsqEditor"}),

@@ -52,7 +52,7 @@ def test_work_saved_in_version_1_outlives_a_rebuild(site, hosted, page):
 
     def texts(*codes):
         page.reload()
-        shows(page.locator(".lsq-work"), "1 of 2")
+        shows(cell_with(page, "def lead"), "Exercise done")
         return [in_the_editor(cell_with(page, code)) for code in codes]
 
     assert texts("a = 1", "b = 2", "def lead", "check_steps") == [a, b, lead, step]
@@ -61,6 +61,6 @@ def test_work_saved_in_version_1_outlives_a_rebuild(site, hosted, page):
     build(site, "new = 0", "b = 3", "a = 1", "## Exercises", *derive, *code)
     assert texts("a = 1", "def lead", "check_steps") == [a, lead, step]
     assert page.get_by_role("textbox").and_(page.locator(".cm-content")).count() == 3
-    shows(page.locator(".lsq-work"), "The book has changed some cells that you edited")
+    assert page.locator(".lsq-orphans pre").all_text_contents() == [b]
     found = [(c.cell_type, c.source) for c in download(page).cells if c.cell_type != "markdown"]
     assert found == [*(("code", text) for text in ("new = 0", "b = 3", a, step, lead)), ("raw", b)]

@@ -1,6 +1,7 @@
 """Editing and running cells. Python takes seconds to start, so each test goes a long way."""
 
 import json
+import math
 import re
 
 import numpy as np
@@ -45,13 +46,10 @@ def test_an_exercise_from_the_first_key_to_the_notebook(new_page, hosted, axe):
     fetched = set()
     page.context.on("request", lambda r: fetched.update(re.findall(r"/cells/([^?]+)", r.url)))
     cell = cell_with(visit(page, hosted, "06-outliers"), 'check("margins"')
-    blank, output, count = (
-        in_the_book(cell),
-        cell.locator(".cell_output"),
-        page.locator(".lsq-work"),
-    )
-    shows(count, "0 of")
-    assert fetched == {"page.js", "style.css"}
+    blank, output = in_the_book(cell), cell.locator(".cell_output")
+    done = cell.get_by_text("✓ Exercise done")
+    expect(button(cell, "Run")).to_be_visible()
+    assert not [name for name in fetched if not name.endswith((".js", ".css")) or "worker" in name]
 
     fill_the_blank(cell, "return abs(np.diff(W[0] + X @ W[1:])[:, 0])")
     page.keyboard.press("Shift+Enter")
@@ -59,17 +57,17 @@ def test_an_exercise_from_the_first_key_to_the_notebook(new_page, hosted, axe):
     shows(output, "Not yet")
     in_jupyter = check("margins", lambda X, labels, W: abs(np.diff(W[0] + X @ W[1:])[:, 0]))
     assert output.text_content().strip() == in_jupyter.message
-    shows(count, "0 of")
+    expect(done).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert accessibility_faults(page, axe) == []
 
-    page.keyboard.press("Shift+Home")
-    page.keyboard.type(MARGINS)
+    answer = blank.replace("...", MARGINS)
+    cell.get_by_role("textbox").fill(answer)
     page.keyboard.press("Tab")
     expect(button(cell, "Run")).to_be_focused()
     page.keyboard.press("Enter")
     shows(output, "✓ Right on all")
-    shows(count, "1 of")
+    expect(done).to_be_visible()
     assert "numpy.zip" in fetched and not {"sympy.zip", "widgets.zip"} & fetched
     page.evaluate("document.documentElement.dataset.theme = 'light'")
     assert accessibility_faults(page, axe) == []
@@ -77,22 +75,29 @@ def test_an_exercise_from_the_first_key_to_the_notebook(new_page, hosted, axe):
     page.emulate_media(media="print")
     shows(cell, "Your turn")
     assert cell.inner_text().split() == f"{blank} {check('margins', lambda *_: None)}".split()
-    expect(count).to_be_hidden()
     page.emulate_media(media="screen")
 
     page.reload()
-    answer = blank.replace("...", MARGINS)
     assert in_the_editor(cell) == answer
-    shows(count, "1 of")
+    shows(output, "✓ Right on all")
+    expect(done).to_be_visible()
     sources = [each.source for each in download(page).cells if each.cell_type == "code"]
     assert answer in sources and blank not in sources and len(sources) > 10
 
+    cell.get_by_role("textbox").fill(blank.replace("...", "return 0"))
+    shows(cell, "Out of date")
+    expect(done).to_be_hidden()
+    page.reload()
+    button(cell, "Back to my right answer").click()
+    expect(cell.get_by_role("textbox")).to_contain_text(MARGINS)
+    expect(cell.locator(".lsq-stale")).to_be_hidden()
+
     button(cell, "Reset").click()
     assert in_the_editor(cell) == blank
-    shows(count, "0 of")
+    expect(done).to_be_hidden()
     button(cell, "Undo reset").click()
     assert in_the_editor(cell) == answer
-    shows(count, "1 of")
+    expect(done).to_be_visible()
     button(cell, "Reset").click()
     assert page.evaluate("Object.keys(localStorage).filter((key) => /^lsq-cells/.test(key))") == []
 
@@ -123,11 +128,14 @@ def test_floods_loops_errors_and_figures(page, hosted):
         "def f(): f()\nf()": "RecursionError",
         "import pandas": "pandas is not available in the page. Download the notebook",
         "import sklearn.svm": "sklearn is not available in the page",
-        "input()": "EOFError",
         "raise SystemExit": "SystemExit",
     }.items():
         result = run(cell, source)
         assert not result["ok"] and words in result["text"] and len(result["text"]) < 250, result
+
+    whole = "print(np.arange(100000).sum(), np.prod(range(1, 20)), np.power(10, 12))"
+    assert run(cell, whole)["text"] == f"4999950000 {math.factorial(19)} {10**12}\n"
+    shows(cell, "limit of numpy's int in the page")
 
     # This check measures memory, which Python in the page must be able to do too.
     wasteful = run(earlier, in_the_book(earlier).replace("...", "return np.trace(B @ C)"))
@@ -135,6 +143,10 @@ def test_floods_loops_errors_and_figures(page, hosted):
 
     assert run(earlier, "mine = 6\nprint('unseen')") == {"ok": True, "text": "unseen\n"}
     assert run(cell, "mine * 7") == {"ok": True, "text": "42\n"}
+    run(earlier, "for row in R: row -= 1")
+    shows(cell, "a cell above has been edited")
+    assert run(cell, "print(np.sum(R**2))")["text"] == "18.0\n"
+    expect(cell.locator(".lsq-stale")).to_be_hidden()
     run(earlier, "mine = 1 / 0")
     assert "ZeroDivisionError" in run(cell)["text"]
     button(cell, "Go to that cell").click()
@@ -180,8 +192,34 @@ def test_from_disk_run_says_to_serve_and_a_second_tab_follows(plain_page, site):
     assert in_the_editor(cell) in [each.source for each in download(plain_page).cells]
 
 
+def test_a_host_or_a_frame_that_rules_python_out_is_named(plain_page, hosted, faults):
+    as_text = {"content_type": "text/plain", "body": ""}
+    plain_page.context.route("**/cells/worker.js*", lambda route: route.fulfill(**as_text))
+    cell = cell_with(visit(plain_page, hosted, "01-model"), 'check("lead"')
+    assert "sends .js files as text/plain" in run(cell)["text"]
+
+    plain_page.set_content(f'<iframe sandbox="allow-scripts" src="{plain_page.url}"></iframe>')
+    cell = cell_with(plain_page.frame_locator("iframe"), 'check("lead"')
+    button(cell, "Run").dispatch_event("click")
+    shows(cell, "Open it in a tab of its own")
+    faults.clear()  # The theme's scripts and fonts fail in such a frame.
+
+
+def test_the_download_has_predictions_and_runs_none_of_the_solutions(plain_page, hosted):
+    visit(plain_page, hosted, "02-trace")
+    exercise = plain_page.locator(".lsq-exercise", has_text="Exercise 2.1")
+    exercise.get_by_role("textbox").first.fill("6")
+    exercise.get_by_text("Solution", exact=True).click()
+    solution = exercise.locator("[data-lsq-cell]").first
+    button(solution, "Edit").click()
+    solution.get_by_role("textbox").fill("print(only_mine)")
+    (cell,) = (each for each in download(plain_page).cells if "only_mine" in each.source)
+    said = exercise.locator("[data-lsq-answer*='6']").get_attribute("data-lsq-answer")
+    assert cell.cell_type == "markdown" and said in cell.source
+
+
 def test_cells_that_cannot_run_point_to_the_notebook(plain_page, hosted):
-    visit(plain_page, hosted, "01-model")
+    visit(plain_page, hosted, "04-outputs")
     cell = plain_page.locator(".cell:not([data-lsq-cell])", has_text="plots.show").first
     expect(cell.locator(".lsq-cell-bar")).to_have_text(
         "Needs matplotlib, so it runs in the notebook."

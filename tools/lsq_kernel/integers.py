@@ -143,7 +143,7 @@ def function(called: Any) -> Any:
         return partial(_numpy, called)
     if _has(np.int32, owner):
         return partial(_numpy, getattr(type(owner), name), owner)
-    if called is getattr(np, name, None) or called is getattr(np.linalg, name, None):
+    if any(called is getattr(module, name, None) for module in (np, np.linalg)):
         return partial(_numpy, called)
     return called
 

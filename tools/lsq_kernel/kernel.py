@@ -1,116 +1,134 @@
-"""Run a cell, after whatever it needs of the cells above it."""
+"""Run a cell as Run All would: from no variables, after the cells above it, in order."""
 
 import ast
+import contextvars
 import io
 import json
 import linecache
 import sys
-import traceback
+import warnings
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any
 
-from . import packages, plan
+from lsq_helpers import exercises, plots
+
+from . import errors, integers, packages, settings, skipping
 from .output import Output, Stream, is_figure
+from .pictures import Blank
 
-_LONGEST_ERROR = 2_000
+
+def prepare() -> None:
+    """Ready the page's Python for its first run."""
+    # Nearly every chapter's first cell imports this, and it brings the widget libraries.
+    packages.import_when_used("lsq_helpers.live")
+    packages.stand_in_for_ipython(lambda *values: sys.modules["__main__"].display(*values))
 
 
-class Kernel:
-    """Every run starts from no variables, so its result depends only on the text in the page.
+def run(request: str, send: Callable[[str], object]) -> str:
+    """Run the last cell in ``request``. It, the reply and what is sent are JSON; see python.js."""
+    # In a context of its own, where modules such as decimal keep their settings.
+    return json.dumps(contextvars.Context().run(_Run(json.loads(request), send).result))
 
-    Args:
-        send: takes each piece of output, as JSON.
-    """
 
-    def __init__(self, send: Callable[[str], object]) -> None:
-        self._send = send
+class _Run:
+    def __init__(self, cells: list[skipping.Cell], send: Callable[[str], object]) -> None:
+        self._cells = cells
         self._output = Output(send)
-        packages.stand_in_for_ipython(self._display)
+        self._main = ModuleType("__main__")
+        self._variables: dict[str, Any] = vars(self._main)
+        self._variables["display"] = self._output.display
+        self._absent: dict[str, str] = {}
+        self._feedback: list[Any] = []
+        self._verdicts: dict[str, dict[str, Any]] = {}
+        self._check = exercises.check
+        self._blank = Blank()
 
-    def run(self, request: str) -> str:
-        """Run the last cell in ``request``. It and the reply are JSON; see python.js."""
-        found = json.loads(request)
-        cells = [plan.Cell(cell["book"], cell["text"], cell["solution"]) for cell in found]
-        for index, cell in enumerate(cells):
-            name, lines = plan.filename(index), cell.text.splitlines(keepends=True)
-            linecache.cache[name] = (len(cell.text), None, lines, name)
-        sys.stdin = io.StringIO()  # Afresh, since exit() closes it.
-        self._output = output = Output(self._send)
-        with redirect_stdout(Stream(output, "stdout")), redirect_stderr(Stream(output, "stderr")):
-            try:
-                solved = self._run_last(cells, [cell.get("figure") for cell in found])
-            except BaseException as error:  # Even exit() must not end the reader's Python.
-                output.send("error", **_describe(error, len(cells) - 1))
-                return json.dumps({"ok": False, "solved": False})
-        return json.dumps({"ok": True, "solved": solved})
-
-    def _run_last(self, cells: list[plan.Cell], figures: list[dict[str, Any] | None]) -> bool:
-        """Returns whether the cell is an exercise, and its answer is right."""
-        index, cell = len(cells) - 1, cells[-1]
+    def result(self) -> dict[str, Any]:
         # A real module, since dataclasses and pickle look a class's module up by name.
-        sys.modules["__main__"] = main = ModuleType("__main__")
-        variables = vars(main)
-        variables["display"] = self._display
+        sys.modules["__main__"] = self._main
+        integers.outgrown = False
+        with (
+            redirect_stdout(Stream(self._output, "stdout")),
+            redirect_stderr(Stream(self._output, "stderr")),
+            settings.replaced(exercises, check=self._check_and_note),
+            settings.restored() as self._remember,
+        ):
+            warnings.showwarning = _show_warning
+            self._remember([plots])  # As it really is, and not with the blank in it.
+            ok = self._run_all()
+        return {"ok": ok, "verdicts": self._verdicts, "outgrown": integers.outgrown}
 
-        self._output.muted = True
-        for step in plan.steps_before(cells, index):
-            if step.fault:
-                raise step.fault
-            _execute(step.statements, step.cell, variables)
-            if state := figures[step.cell]:
-                _follow_the_page(step.statements, variables, state)
-        self._output.muted = False
+    def _run_all(self) -> bool:
+        """Returns whether the last cell ran to its end."""
+        needed, ok = skipping.needed(self._cells), False
+        for index, cell in enumerate(self._cells):
+            if (seen := cell.get("seen")) and seen["absent"]:
+                for name in seen["sets"]:
+                    self._variables.pop(name, None)
+                    self._absent[name] = seen["absent"]
+            elif index in needed:
+                ok = self._run_cell(index)
+                if not ok and not cell.get("mayFail"):
+                    break
+        return ok
 
-        value = _execute(ast.parse(cell.text).body, index, variables)
-        if value is not None and not cell.text.rstrip().endswith(";"):
-            self._display(value)
-        marking = plan.marking(cell.book)
-        return bool(
-            marking and marking == plan.marking(cell.text) and getattr(value, "solved", value)
-        )
+    def _run_cell(self, index: int) -> bool:
+        cell = self._cells[index]
+        unseen = index < len(self._cells) - 1 and not cell.get("shown")
+        self._output.begin(index, muted=unseen)
+        self._feedback = []
+        sys.stdin = io.StringIO()  # Afresh, since exit() closes it.
+        try:
+            with self._blank.in_place_of_plots() if unseen else nullcontext():
+                value = self._execute(index)
+            if (dragged := cell.get("figure")) and is_figure(value):
+                _follow_the_page(value, dragged)
+            if value is not None and not cell["text"].rstrip().endswith(";"):
+                self._output.display(value)
+        except BaseException as error:  # Even exit() must not end the reader's Python.
+            if unseen and cell.get("mayFail"):
+                self._output.send("note", f"{type(error).__name__}: {error}"[:200], earlier=index)
+            else:
+                text = errors.describe(error, index, self._absent)
+                self._output.send("error", text, earlier=index if unseen else None)
+            return False
+        finally:
+            for feedback in self._feedback[-3:]:
+                if feedback.message not in self._output.written:
+                    self._output.send("value", f"{feedback.message}\n")
+        return True
 
-    def _display(self, *values: object) -> None:
-        self._output.display(*values)
+    def _execute(self, index: int) -> object:
+        """Returns the value of the cell's last statement, if that is an expression."""
+        name, text = errors.filename(index), self._cells[index]["text"]
+        linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+        value = None
+        for statement in integers.guarded(skipping.parse(text, name)).body:
+            self._remember(self._variables.values())
+            if isinstance(statement, ast.Expr):
+                code = compile(ast.Expression(statement.value), name, "eval")
+            else:
+                code = compile(ast.Module([statement], []), name, "exec")
+            value = eval(code, self._variables)
+        return value
+
+    def _check_and_note(self, name: str, function: Any) -> Any:
+        """``exercises.check``, whose verdict counts wherever in the cell it is called."""
+        feedback = self._check(name, function)
+        if not self._output.muted:
+            self._feedback.append(feedback)
+            self._verdicts[name] = {"right": bool(feedback), "message": feedback.message}
+        return feedback
 
 
-def _execute(statements: list[ast.stmt], index: int, variables: dict[str, Any]) -> object:
-    """Returns the value of the last statement, if it is an expression."""
-    name, last = plan.filename(index), ast.Expression(ast.Constant(None))
-    if statements and isinstance(final := statements[-1], ast.Expr):
-        statements, last = statements[:-1], ast.Expression(final.value)
-    exec(compile(ast.Module(statements, []), name, "exec"), variables)
-    return eval(compile(ast.fix_missing_locations(last), name, "eval"), variables)
+def _follow_the_page(figure: Any, shown: dict[str, Any]) -> None:
+    """Give the figure that a cell ends in what the reader has dragged."""
+    own = json.loads(json.dumps(figure.page_state()))
+    figure.set_state({key: shown[key] for key in own if own[key] != shown.get(key, own[key])})
 
 
-def _follow_the_page(
-    statements: list[ast.stmt], variables: dict[str, Any], shown: dict[str, Any]
-) -> None:
-    """If a cell ends by naming a figure, give that figure what the reader has dragged."""
-    match statements:
-        case [*_, ast.Expr(ast.Name(name))] if is_figure(figure := variables[name]):
-            own = json.loads(json.dumps(figure.page_state()))
-            figure.set_state(
-                {key: shown[key] for key in own if own[key] != shown.get(key, own[key])}
-            )
-
-
-def _describe(error: BaseException, index: int) -> dict[str, Any]:
-    """The error and the reader's lines that led to it, and which cell failed if not this one."""
-    report = traceback.TracebackException.from_exception(error)
-    places = [(frame.filename, frame.lineno) for frame in report.stack]
-    words = list(report.format_exception_only())
-    if isinstance(error, SyntaxError) and error.filename:
-        places.append((error.filename, error.lineno))
-        words = words[-1:]  # The others repeat its place.
-    cells = {plan.filename(i): i for i in range(index + 1)}
-    own = [(cells[name], line) for name, line in dict.fromkeys(places) if name in cells and line]
-    failed = own[0][0] if own else index
-    lines = [
-        f"Line {line}{'' if cell == failed else ' of an earlier cell'}: "
-        f"{linecache.getline(plan.filename(cell), line).strip()[:200]}\n"
-        for cell, line in own[-3:]
-    ]
-    text = "".join([*lines, *words])[:_LONGEST_ERROR]
-    return {"text": text, "earlier": None if failed == index else failed}
+def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+    """Without its place, which would often be in this kernel."""
+    print(f"{category.__name__}: {message}", file=sys.stderr)

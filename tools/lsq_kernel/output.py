@@ -2,6 +2,7 @@
 
 import io
 import json
+from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -9,20 +10,34 @@ from typing import Any
 from .tex import as_html
 
 MOST_CHARACTERS, MOST_LINES, MOST_DISPLAYS = 20_000, 500, 30
+_TOO_MUCH = (
+    "That is more output than the page will show, so the rest is cut. "
+    "If the cell is in a loop that never ends, press Stop."
+)
 
 
 class Output:
-    """One run's output. ``send`` takes a piece of it as JSON; see Piece in output.js."""
+    """One run's output. ``send`` takes a piece of it as JSON; see Message in python.js.
+
+    Attributes:
+        muted: whether the cell that is running is unseen.
+        written: the plain text of that cell that has been sent.
+    """
 
     def __init__(self, send: Callable[[str], object]) -> None:
         self._send = send
+        self.muted = True
+
+    def begin(self, index: int, muted: bool) -> None:
+        """Start on a cell, which has limits of its own."""
         self._characters, self._lines, self._displays = MOST_CHARACTERS, MOST_LINES, MOST_DISPLAYS
         self._cut = False
-        self.muted = False
+        self.muted, self.written = muted, ""
+        self._send(json.dumps({"reached": index}))
 
     def send(self, kind: str, text: str, **more: object) -> None:
         """Send a piece, whatever the limit."""
-        self._send(json.dumps({"kind": kind, "text": text, **more}))
+        self._send(json.dumps({"piece": {"kind": kind, "text": text, **more}}))
 
     def write(self, kind: str, text: str) -> None:
         """Send as much of ``text`` as there is room for."""
@@ -32,6 +47,7 @@ class Output:
         self._characters -= len(kept)
         self._lines -= kept.count("\n")
         if kept:
+            self.written += kept
             self.send(kind, kept)
         if kept != text:
             self._cut_short()
@@ -52,7 +68,7 @@ class Output:
 
     def _cut_short(self) -> None:
         self._cut = True
-        self.send("note", "The output is too long, so the rest is cut.")
+        self.send("note", _TOO_MUCH)
 
 
 class Stream(io.TextIOBase):
@@ -80,6 +96,10 @@ def _piece(value: Any) -> dict[str, Any]:
     text = (forms.get("text/plain") or repr(value))[: MOST_CHARACTERS + 1]
     if html := forms.get("text/html"):
         return {"kind": "html", "text": text, "html": html}
+    for kind in ("image/svg+xml", "image/png"):
+        if data := forms.get(kind):
+            data = b64encode(data).decode() if isinstance(data, bytes) else data
+            return {"kind": "image", "text": text, "type": kind, "data": data}
     markdown = forms.get("text/markdown") or forms.get("text/latex")
     if markdown and len(markdown) <= MOST_CHARACTERS:
         return {"kind": "html", "text": text, "html": _from_markdown(markdown)}

@@ -1,6 +1,6 @@
-"""Fetch each package from the site when it is first imported."""
+"""Fetch each package from the site when it is first needed."""
 
-import importlib
+import importlib.util
 import io
 import site
 import sys
@@ -22,7 +22,7 @@ def fetch_on_import(archives: dict[str, str], fetch: Callable[[str], Any]) -> No
 
     Args:
         archives: the name of the archive that holds each top-level module.
-        fetch: returns an archive as a JavaScript buffer, or None if it cannot.
+        fetch: returns an archive as a JavaScript buffer.
     """
     unpacked = set()
 
@@ -31,13 +31,23 @@ def fetch_on_import(archives: dict[str, str], fetch: Callable[[str], Any]) -> No
         if not archive and name in NOTEBOOK_ONLY:
             raise ModuleNotFoundError(refusal(name), name=name)
         if archive and archive not in unpacked:
-            if (buffer := fetch(archive)) is None:
-                raise OSError(f"Could not fetch {archive}. Check your connection, and run again.")
-            zipfile.ZipFile(io.BytesIO(buffer.to_bytes())).extractall(site.getsitepackages()[0])
+            packed = io.BytesIO(fetch(archive).to_bytes())
+            zipfile.ZipFile(packed).extractall(site.getsitepackages()[0])
             unpacked.add(archive)
             importlib.invalidate_caches()
 
     sys.meta_path.insert(0, SimpleNamespace(find_spec=find_spec))
+
+
+def import_when_used(name: str) -> None:
+    """Let ``from package import module`` succeed at once, and run the module when it is used."""
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.loader, name
+    spec.loader = importlib.util.LazyLoader(spec.loader)
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    package, _, last = name.rpartition(".")
+    setattr(sys.modules[package], last, module)
 
 
 def stand_in_for_ipython(display: Callable[..., None]) -> None:

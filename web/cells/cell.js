@@ -4,23 +4,37 @@ import { html, setText } from "../kit/dom.js";
 import { asset, loadScript } from "./assets.js";
 import { Output } from "./output.js";
 import * as python from "./python.js";
+import { EDITED_ABOVE, EDITED_HERE, markStale } from "./stale.js";
 
 /**
- * @typedef {object} Chapter what a cell needs of its page
- * @property {boolean} counts whether this cell is one of its exercises
- * @property {() => python.Code[]} code this cell and those above it
+ * @typedef {object} Setting what a cell needs of its page
+ * @property {string} book the code that it starts with
+ * @property {string} label what a screen reader calls it
+ * @property {() => python.Code[]} above the cells that run before it
  * @property {() => void} changed the text, or whether it is solved, has changed
- * @property {() => string} warning why the work is not being saved, if it is not
- * @property {(index: number) => void} goTo
+ * @property {(index: number) => void} goTo takes the reader to one of `above`
+ * @property {string} [check] the name by which `check` marks it, if it is an exercise
+ * @property {object | null} [seen] what the build saw the book's code do
+ * @property {(pieces: Output["pieces"], ok: boolean) => void} [ran] hears the output of each run
+ * @property {() => string} [warning] why the work is not being saved, if it is not
+ *
+ * @typedef {object} Work
+ * @property {string} text
+ * @property {boolean} solved whether this very text was marked right
+ * @property {{text: string, verdict: string}} [right] the last answer that was
  */
 
 /** Where an exercise leaves room for the answer. */
 const BLANK = /\.\.\.$/m;
+const OUTGROWN =
+  "Some whole numbers passed 2³¹, the limit of numpy's int in the page. " +
+  "Your own sums and products are still right, but use np.int64 rather than int as a dtype.";
 
 export class Cell {
   solved = false;
-  #chapter;
-  #label;
+  /** @type {Work["right"]} */
+  right;
+  #page;
   #input;
   /** The listing and the output that the book was built with. */
   #built;
@@ -28,11 +42,11 @@ export class Cell {
   #editor = null;
   /** @type {Output | null} */
   #output = null;
-  /** The text whose output is on show. */
+  /** @type {{text: string, above: string}} The code whose output is on show. */
   #ran;
   /** How that run ended, for a run that shows the same as before would seem to do nothing. */
   #outcome = "";
-  /** @type {{text: string, solved: boolean} | null} What Reset has just thrown away. */
+  /** @type {Work | null} What Reset has just thrown away. */
   #undo = null;
   /** @type {Promise<{ok: boolean, text: string}> | null} */
   #running = null;
@@ -42,51 +56,90 @@ export class Cell {
     stop: button("Stop", python.stop),
     edit: button("Edit", () => this.edit()),
     reset: button("Reset", () => this.#reset()),
+    back: button("Back to my right answer", () => this.#backToRight()),
   };
   #progress = html("progress", { "aria-label": "Python's progress" });
   #status = html("span", { role: "status" });
 
   /**
-   * @param {HTMLElement} element
-   * @param {string} book the cell's code as the book has it
-   * @param {string} label what a screen reader calls it
-   * @param {Chapter} chapter
+   * @param {HTMLElement} element a cell as the book was built, or an empty element
+   * @param {Setting} page
    */
-  constructor(element, book, label, chapter) {
+  constructor(element, page) {
     this.element = element;
-    this.book = this.text = this.#ran = book;
-    this.#label = label;
-    this.#chapter = chapter;
+    this.book = this.text = page.book;
+    this.#page = page;
+    if (!element.querySelector(".cell_input")) furnish(element, page.book);
     this.#input = /** @type {HTMLElement} */ (element.querySelector(".cell_input"));
+    const output = element.querySelector(".cell_output");
     this.#built = {
       listing: /** @type {HTMLElement} */ (this.#input.querySelector("pre")),
-      output: element.querySelector(".cell_output"),
+      output,
+      home: output?.parentElement ?? element,
+      ran: { text: this.book, above: output ? this.#textAbove() : "" },
     };
-    const bar = html("div", { class: "lsq-cell-bar", role: "group", "aria-label": label });
+    this.#ran = this.#built.ran;
+    const bar = html("div", { class: "lsq-cell-bar", role: "group", "aria-label": page.label });
     bar.append(...Object.values(this.#buttons), this.#progress, this.#status);
     this.#input.append(bar);
     this.#built.listing.addEventListener("click", () => this.#editWhereClicked());
     Object.assign(element, { lsq: { run: this.run.bind(this) } });
-    this.#show();
+    this.refresh();
+  }
+
+  /** @returns {Work} */
+  get work() {
+    return { text: this.text, solved: this.solved, right: this.right };
+  }
+
+  /** @returns {object | undefined} if it ends in a figure's name, what the reader has dragged */
+  get figure() {
+    if (!this.#current || !/(^|\n)\w+$/.test(this.text.trimEnd())) return undefined;
+    return /** @type {any} */ (this.element.querySelector(".lsq-host"))?.lsqState;
+  }
+
+  /** Whether the output on show came from the present text. */
+  get #current() {
+    return this.text === this.#ran.text;
   }
 
   /**
    * Put saved work in the cell.
-   * @param {{text: string, solved: boolean}} work
+   * @param {Work} work
    */
-  restore({ text, solved }) {
+  restore({ text, solved, right }) {
     this.solved = solved;
-    if (text !== this.text) {
-      this.text = text;
-      this.#openEditor().then((editor) => editor?.replace(this.text));
+    this.right = right ?? (solved ? { text, verdict: "✓ Right when you last ran it." } : undefined);
+    this.#setText(text);
+    // An edit that is folded away would change the results below for no reason in sight.
+    const fold = this.element.querySelector("details");
+    if (fold && text !== this.book) fold.open = true;
+    if (solved && this.right && !this.#current) {
+      this.show([{ kind: "value", text: this.right.verdict }]);
+      this.#ran.above = "";
     }
-    this.#show();
+    this.refresh();
+  }
+
+  /** @param {Output["pieces"]} pieces the output of a run of this text that was made elsewhere */
+  show(pieces) {
+    const output = new Output(this.#page.goTo);
+    this.#setOutput(output);
+    for (const piece of pieces) output.add(piece);
+    this.#ran = { text: this.text, above: this.#textAbove() };
+    this.#outcome = "";
+    this.refresh();
+  }
+
+  remove() {
+    this.#output?.remove();
+    this.element.remove();
   }
 
   /** @param {[number, number]} [range] what to select; by default an exercise's blank */
   async edit(range) {
     const blank = this.text.search(BLANK);
-    (await this.#openEditor())?.focus(range ?? (blank < 0 ? undefined : [blank, blank + 3]));
+    (await this.openEditor())?.focus(range ?? (blank < 0 ? undefined : [blank, blank + 3]));
   }
 
   /**
@@ -95,12 +148,12 @@ export class Cell {
    */
   async run(source) {
     while (this.#running) await this.#running;
-    if (source !== undefined) this.#replace({ text: source, solved: this.solved });
+    if (source !== undefined) this.#rewrite(source);
     this.#running = this.#execute().finally(() => {
       this.#running = null;
-      this.#show();
+      this.refresh();
     });
-    this.#show();
+    this.refresh();
     return this.#running;
   }
 
@@ -110,7 +163,7 @@ export class Cell {
    */
   print(printing) {
     if (!this.#output || !this.#built.output) return;
-    if (printing) this.element.append(this.#built.output);
+    if (printing) this.#built.home.append(this.#built.output);
     else this.#built.output.remove();
   }
 
@@ -119,11 +172,12 @@ export class Cell {
   }
 
   async #execute() {
-    const output = new Output(this.#chapter.goTo);
-    const text = this.text;
+    const output = new Output(this.#page.goTo);
+    const ran = { text: this.text, above: this.#textAbove() };
+    const own = { text: this.text, seen: this.text === this.book ? this.#page.seen : null };
     /** @type {python.Result} */
-    const { ok, solved } = await new Promise((resolve) =>
-      python.run(this.#chapter.code(), ({ status, done, piece, result }) => {
+    const { ok, verdicts, outgrown } = await new Promise((resolve) =>
+      python.run([...this.#page.above(), own], ({ status, done, piece, result }) => {
         if (status) this.#showProgress(status, done);
         // The old output stays until there is something new, so that the page does not jump.
         if (piece || result) this.#setOutput(output);
@@ -132,13 +186,22 @@ export class Cell {
       }),
     );
     await output.drawn();
-    this.#ran = text;
-    this.#outcome = !ok ? "" : output.text ? "Ran." : "Ran, with no output.";
-    if (solved && this.#chapter.counts) {
-      this.solved = true;
-      this.#chapter.changed();
+    this.#ran = ran;
+    this.#outcome = "";
+    if (ok) this.#outcome = output.text ? "Ran." : "Ran, with no output.";
+    if (outgrown) this.#outcome += ` ${OUTGROWN}`;
+    const verdict = verdicts[this.#page.check ?? ""];
+    if (verdict) {
+      if (verdict.right) this.right = { text: ran.text, verdict: verdict.message };
+      if (this.#current) this.solved = verdict.right;
+      this.#page.changed();
     }
+    this.#page.ran?.(output.pieces, ok);
     return { ok, text: output.text };
+  }
+
+  #textAbove() {
+    return JSON.stringify(this.#page.above().map(({ text }) => text));
   }
 
   /** @param {Output | null} output null for the book's own */
@@ -147,26 +210,48 @@ export class Cell {
     this.#output?.remove();
     this.#built.output?.remove();
     this.#output = output;
-    this.element.append(output?.element ?? this.#built.output ?? "");
+    this.#built.home.append(output?.element ?? this.#built.output ?? "");
+    markStale(this.element, "");
   }
 
   #reset() {
     const undo = this.#undo;
-    const current = { text: this.text, solved: this.solved };
-    this.#ran = this.book;
+    const worthKeeping = this.text !== this.book || this.right;
+    this.#undo = !undo && worthKeeping ? this.work : null;
+    this.#ran = this.#built.ran;
     this.#outcome = "";
     this.#setOutput(null);
-    this.#replace(undo ?? { text: this.book, solved: false });
-    this.#undo = undo || current.text === this.book ? null : current;
-    this.#show();
+    this.restore(undo ?? { text: this.book, solved: false });
+    this.#page.changed();
     if (this.#buttons.reset.hidden) this.#buttons.run.focus();
   }
 
-  /** @param {{text: string, solved: boolean}} work */
-  #replace(work) {
+  #backToRight() {
+    if (!this.right) return;
+    this.restore({ text: this.right.text, solved: true, right: this.right });
+    this.#page.changed();
+    this.#buttons.run.focus();
+  }
+
+  /** @param {string} text */
+  #setText(text) {
+    if (text === this.text) return;
+    this.text = text;
+    this.openEditor().then((editor) => editor?.replace(this.text));
+  }
+
+  /** @param {string} text */
+  #rewrite(text) {
+    if (text === this.text) return;
+    this.#setText(text);
+    this.#edited();
+  }
+
+  #edited() {
+    this.solved = this.text === this.right?.text;
     this.#undo = null;
-    this.restore(work);
-    this.#chapter.changed();
+    this.#page.changed();
+    this.refresh();
   }
 
   #editWhereClicked() {
@@ -180,7 +265,8 @@ export class Cell {
     this.edit(BLANK.test(line) ? undefined : [place, place]);
   }
 
-  #openEditor() {
+  /** Put the editor in the listing's place, without the focus. */
+  openEditor() {
     this.#editor ??= loadScript(asset("editor.js")).then(
       () => {
         const frame = html("div", { class: "highlight lsq-editor" });
@@ -188,7 +274,7 @@ export class Cell {
         this.#buttons.edit.hidden = true;
         return lsqEditor.open(frame, {
           text: this.text,
-          label: `${this.#label}. Shift+Enter runs it.`,
+          label: `${this.#page.label}. Shift+Enter runs it.`,
           changed: (text) => this.#typed(text),
           run: () => this.#runIfIdle(),
         });
@@ -206,10 +292,8 @@ export class Cell {
   #typed(text) {
     if (text === this.text) return;
     this.text = text;
-    this.#undo = null;
     python.warmUp();
-    this.#chapter.changed();
-    this.#show();
+    this.#edited();
   }
 
   /**
@@ -222,23 +306,49 @@ export class Cell {
     else this.#progress.value = done;
   }
 
-  #show() {
-    const { run, stop, reset } = this.#buttons;
+  /** Bring the buttons and marks up to date, as after an edit to a cell above. */
+  refresh() {
+    const { run, stop, reset, back } = this.#buttons;
     const busy = Boolean(this.#running);
     const edited = this.text !== this.book;
     if (!busy && document.activeElement === stop) run.focus();
     run.setAttribute("aria-disabled", String(busy));
     stop.hidden = this.#progress.hidden = !busy;
-    reset.hidden = busy || !(edited || this.solved || this.#output || this.#undo);
+    reset.hidden = busy || !(edited || this.right || this.#output || this.#undo);
+    back.hidden = busy || !this.right || this.right.text === this.text;
     setText(reset, this.#undo ? "Undo reset" : "Reset");
     if (busy) return;
+    const stale = this.#staleness();
+    markStale(this.element, stale, () => {
+      run.focus({ preventScroll: true });
+      this.#runIfIdle();
+    });
     const words = [
-      this.text === this.#ran ? this.#outcome : "Edited; run it to update the output.",
+      stale || !this.#current ? "" : this.#outcome,
       this.solved ? "✓ Exercise done." : "",
-      edited ? this.#chapter.warning() : "",
+      edited ? this.#page.warning?.() : "",
     ];
-    setText(this.#status, words.join(" ").trim());
+    setText(this.#status, words.filter(Boolean).join(" "));
   }
+
+  #staleness() {
+    if (!this.#current) return EDITED_HERE;
+    // "Your turn", and a verdict from an earlier visit, are not results of the cells above.
+    const result = this.#ran.above && (this.#output || !this.#page.check);
+    return result && this.#ran.above !== this.#textAbove() ? EDITED_ABOVE : "";
+  }
+}
+
+/**
+ * Give an empty element the markup of a built cell.
+ * @param {HTMLElement} element
+ * @param {string} code
+ */
+function furnish(element, code) {
+  const listing = html("div", {}, html("div", { class: "highlight" }, html("pre", {}, code)));
+  element.append(html("div", { class: "cell_input docutils container" }, listing));
+  element.classList.add("cell", "docutils", "container");
+  element.toggleAttribute("data-lsq-cell", true);
 }
 
 /**

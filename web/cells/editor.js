@@ -22,23 +22,26 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.function(tags.definition(tags.variableName)), class: "nf" },
 ]);
 
-/**
- * In a typed derivation, count the lines as `check_steps` does when it names a wrong one.
- * @param {number} line
- * @param {import("@codemirror/state").EditorState} state
- */
-function formatNumber(line, { doc }) {
-  const opening = /check_steps\(\s*r?"""\s*/.exec(doc.toString());
-  const first = opening ? doc.lineAt(opening.index + opening[0].length).number : 1;
-  return line < first ? "" : String(line - first + 1);
-}
+const PYTHON = [
+  lineNumbers(),
+  pythonLanguage,
+  indentUnit.of("    "),
+  indentOnInput(),
+  bracketMatching(),
+  syntaxHighlighting(COLOURS),
+];
 
 /**
  * Tab is left to the browser, so that it moves on. Enter and Ctrl+] indent.
  * @param {HTMLElement} parent
- * @param {{text: string, label: string, changed: (text: string) => void, run: () => void}} cell
+ * @param {object} cell
+ * @param {string} cell.text
+ * @param {string} cell.label
+ * @param {(text: string) => void} cell.changed
+ * @param {() => void} cell.run
+ * @param {boolean} [cell.prose] whether it is words, and not Python
  */
-export function open(parent, { text, label, changed, run }) {
+export function open(parent, { text, label, changed, run, prose }) {
   const runs = () => {
     run();
     return true;
@@ -54,12 +57,8 @@ export function open(parent, { text, label, changed, run }) {
         ...historyKeymap,
       ]),
       history(),
-      lineNumbers({ formatNumber }),
-      pythonLanguage,
-      indentUnit.of("    "),
-      indentOnInput(),
-      bracketMatching(),
-      syntaxHighlighting(COLOURS),
+      prose ? [] : PYTHON,
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged) changed(state.doc.toString());

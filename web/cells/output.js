@@ -2,12 +2,15 @@
 
 import { html } from "../kit/dom.js";
 import { loadScript, ROOT } from "./assets.js";
+import { typeset } from "./typeset.js";
 
 /**
  * @typedef {object} Piece
- * @property {"stdout" | "stderr" | "value" | "error" | "note" | "html" | "figure"} kind
+ * @property {"stdout" | "stderr" | "value" | "error" | "note" | "html" | "figure" | "image"} kind
  * @property {string} text the piece as plain text
  * @property {string} [html]
+ * @property {string} [type] an image's media type
+ * @property {string} [data] an image, as a notebook holds it: SVG's text, or else base 64
  * @property {Record<string, any>} [state] a live figure's
  * @property {number | null} [earlier] for an error in an earlier cell, that cell's index
  */
@@ -18,6 +21,8 @@ export class Output {
     "aria-live": "polite",
   });
   text = "";
+  /** @type {Piece[]} */
+  pieces = [];
   /** @type {{kind: string, pre: HTMLElement} | null} The box that more of its kind would join. */
   #open = null;
   /** @type {Promise<unknown>[]} */
@@ -32,14 +37,18 @@ export class Output {
   }
 
   /** @param {Piece} piece */
-  add({ kind, text, html: markup, state, earlier }) {
+  add(piece) {
+    const { kind, text, html: markup, state, earlier } = piece;
+    this.pieces.push(piece);
+    if (typeof earlier === "number") this.#pointTo(earlier);
+    if (!text && !markup) return;
     const joins = this.#open?.kind === kind;
     this.text += (joins || /(^|\n)$/.test(this.text.slice(-1)) ? "" : "\n") + text;
     if (joins) return this.#open?.pre.append(text);
     this.#open = null;
-    if (typeof earlier === "number") this.#pointTo(earlier);
     if (state) this.#draw(this.#figure(state));
     else if (markup) this.#draw(this.#typeset(markup));
+    else if (kind === "image") this.element.append(image(piece));
     else if (kind === "note") this.element.append(html("p", { class: "lsq-cell-note" }, text));
     else {
       this.#open = { kind, pre: html("pre", {}, text) };
@@ -63,8 +72,9 @@ export class Output {
   #pointTo(index) {
     const button = html("button", { type: "button" }, "Go to that cell");
     button.onclick = () => this.#goTo(index);
-    const words = "This cell needs an earlier one, which failed. ";
+    const words = "The cells above run first, and one of them did not finish. ";
     this.element.append(html("p", { class: "lsq-cell-note" }, words, button));
+    this.#open = null;
   }
 
   /** @param {Promise<void>} drawing */
@@ -89,11 +99,12 @@ export class Output {
       if (/^✓ .*Checked by sympy/.test(line.textContent ?? "")) line.classList.add("lsq-checked");
     }
     this.element.append(box);
-    if (!/\\[([]/.test(markup)) return;
-    if (!window.MathJax?.startup)
-      await loadScript(new URL("_static/mathjax/tex-chtml-full.js", ROOT));
-    await window.MathJax?.startup?.promise;
-    await window.MathJax?.typesetPromise([box]);
-    box.dispatchEvent(new Event("lsq-typeset", { bubbles: true })); // A wide equation is fitted.
+    if (/\\[([]/.test(markup)) await typeset(box);
   }
+}
+
+/** @param {Piece} piece */
+function image({ type, data = "", text }) {
+  const content = type === "image/svg+xml" ? `,${encodeURIComponent(data)}` : `;base64,${data}`;
+  return html("img", { src: `data:${type}${content}`, alt: text });
 }

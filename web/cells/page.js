@@ -1,75 +1,92 @@
-/** Give a page's cells their buttons. This is all that a reader who only reads will fetch. */
+/** Give a chapter's cells their buttons, and keep the reader's work on them. */
 
 import { html, setText } from "../kit/dom.js";
 import { ROOT } from "./assets.js";
 import { Cell } from "./cell.js";
 import { download } from "./notebook.js";
+import { EDITED_ABOVE, markStale } from "./stale.js";
 import * as storage from "./storage.js";
 
 /**
- * What tools/extension/cells.py writes into the page.
+ * What tools/extension/cells.py writes into the page; see Entry in tools/cells.py.
  * @typedef {object} Entry
- * @property {string} id what the cell's work is saved under
- * @property {string} book its code
+ * @property {string} id
+ * @property {string} book
+ * @property {string} code
  * @property {boolean} solution
- * @property {string} exercise such as "Exercise 6.2", if it is one that is marked
- * @property {string} lacks what it needs that the page does not have, if anything
+ * @property {string} exercise
+ * @property {string} check
+ * @property {{text: string, task: Record<string, string>, report: any} | null} pad
+ * @property {boolean} shown
+ * @property {string} lacks
+ * @property {object | null} seen
  */
 
-/** @type {{page: string, entries: Entry[]}} */
-const { page, entries } = JSON.parse(document.getElementById("lsq-cells")?.textContent ?? "");
+/** @type {{page: string, entries: Entry[], renamed: Parameters<typeof storage.follow>[0]}} */
+const { page, entries, renamed } = JSON.parse(
+  document.getElementById("lsq-cells")?.textContent ?? "",
+);
 const elements = entries.map((_, i) => document.querySelector(`[data-lsq-index="${i}"]`));
-const cells = entries.map(furnish);
+/** @type {(Cell | undefined)[]} */
+const cells = [];
 const summary = html("span", { role: "status" });
 const offer = html("button", { type: "button" }, "Download this chapter with my work");
 const line = html("p", { class: "lsq-cell-note lsq-work" }, summary, " ", offer);
+const orphans = html("details", { class: "lsq-orphans tex2jax_ignore" });
 
-/**
- * @param {Entry} entry
- * @param {number} index
- */
-function furnish({ book, exercise, lacks }, index) {
+/** @param {number} index */
+function furnish(index) {
+  const { book, exercise, check, seen, shown, lacks } = entries[index];
   const element = elements[index];
-  if (!(element instanceof HTMLElement)) return null;
+  if (!(element instanceof HTMLElement) || !shown) return undefined;
   if (lacks) {
-    const link = html(
-      "a",
-      { href: new URL("chapters/download.html", ROOT).href },
-      "runs in the notebook",
-    );
-    const note = html(
-      "p",
-      { class: "lsq-cell-bar" },
-      html("span", {}, `Needs ${lacks}, so it `, link, "."),
-    );
-    element.querySelector(".cell_input")?.append(note);
-    return null;
+    const href = new URL("chapters/download.html", ROOT).href;
+    const link = html("a", { href }, "runs in the notebook");
+    const note = html("span", {}, `Needs ${lacks}, so it `, link, ".");
+    element.querySelector(".cell_input")?.append(html("p", { class: "lsq-cell-bar" }, note));
+    return undefined;
   }
-  return new Cell(
-    element,
+  return new Cell(element, {
     book,
-    exercise ? `Your answer to ${exercise}` : `Code cell ${index + 1}`,
-    {
-      counts: Boolean(exercise),
-      code: () => code().slice(0, index + 1),
-      changed: () => save(index),
-      warning,
-      goTo,
-    },
-  );
-}
-
-/** @returns {import("./python.js").Code[]} */
-function code() {
-  return entries.map(({ book, solution }, index) => {
-    /** @type {{lsqState?: object} | null | undefined} */
-    const host = /** @type {any} */ (elements[index]?.querySelector(".lsq-host"));
-    return { book, solution, text: cells[index]?.text ?? book, figure: host?.lsqState };
+    check,
+    seen,
+    label: exercise ? `Your answer to ${exercise}` : nameOf(index),
+    above: () => indicesAbove(index).map(codeOf),
+    changed: () => save(index),
+    goTo: (place) => goTo(indicesAbove(index)[place]),
+    warning: storage.warning,
   });
 }
 
-function warning() {
-  return storage.warning();
+/** @param {number} index */
+function nameOf(index) {
+  return entries[index].exercise || `Code cell ${index + 1}`;
+}
+
+/**
+ * Jupyter does not run the solutions, so only other solutions build on them.
+ * @param {number} index
+ */
+function indicesAbove(index) {
+  const all = [...Array(index).keys()];
+  return entries[index].solution ? all : all.filter((i) => !entries[i].solution);
+}
+
+/** @param {number} index */
+function isEdited(index) {
+  const cell = cells[index];
+  return cell instanceof Cell && cell.text !== cell.book;
+}
+
+/**
+ * @param {number} index
+ * @returns {import("./python.js").Code}
+ */
+function codeOf(index) {
+  const { code, seen } = entries[index];
+  const cell = cells[index];
+  if (!(cell instanceof Cell)) return { text: code, seen };
+  return { text: cell.text, seen: isEdited(index) ? null : seen, figure: cell.figure };
 }
 
 /** @param {number} index */
@@ -83,52 +100,69 @@ function goTo(index) {
 
 /** @param {number} index */
 function save(index) {
-  const { text, solved, book } = /** @type {Cell} */ (cells[index]);
-  storage.store.set(entries[index].id, text !== book || solved ? { page, text, solved } : null);
-  summarise();
-}
-
-/** Saved edits to cells that this page no longer has. */
-function strays() {
-  const known = new Set(entries.filter((_, i) => cells[i]).map(({ id }) => id));
-  const lost = [...storage.load()].filter(([id, work]) => work.page === page && !known.has(id));
-  return lost.map(([, work]) => work.text);
-}
-
-function summarise() {
-  const marked = cells.filter((cell, i) => cell && entries[i].exercise);
-  const done = marked.filter((cell) => cell?.solved).length;
-  const words = [
-    marked.length ? `${done} of ${marked.length} marked exercises done.` : "",
-    strays().length
-      ? "The book has changed some cells that you edited; the download has your text."
-      : "",
-    warning(),
-  ];
-  setText(summary, words.join(" ").trim());
-  line.hidden = !summary.textContent && !cells.some((cell) => cell && cell.text !== cell.book);
+  const cell = cells[index];
+  if (!cell) return;
+  const { work } = cell;
+  const touched = work.text !== cell.book || work.solved || work.right;
+  storage.store.set(entries[index].id, touched ? { page, exercise: nameOf(index), ...work } : null);
+  refresh();
 }
 
 /** @param {string} [only] a cell's id; by default, all */
 function restore(only) {
-  const saved = storage.load();
-  cells.forEach((cell, i) => {
-    const { id } = entries[i];
-    if (id === (only ?? id)) cell?.restore(saved.get(id) ?? { text: cell.book, solved: false });
+  storage.follow(renamed);
+  for (const [index, cell] of cells.entries()) {
+    const { id } = entries[index];
+    if (!cell || (only && id !== only)) continue;
+    cell.restore(storage.read(id) ?? { text: cell.book, solved: false });
+  }
+  refresh();
+}
+
+/** Saved work that has no place in this page any more. */
+function strays() {
+  const known = new Set(entries.filter((_, i) => cells[i]).map(({ id }) => id));
+  const lost = storage.store.keys().filter((id) => !known.has(id));
+  return lost.map(storage.read).flatMap((work) => (work?.page === page ? [work.text] : []));
+}
+
+function refresh() {
+  for (const [index, element] of elements.entries()) {
+    const cell = cells[index];
+    if (cell) cell.refresh();
+    else if (element) markStale(element, indicesAbove(index).some(isEdited) ? EDITED_ABOVE : "");
+  }
+  const lost = strays();
+  orphans.hidden = lost.length === 0;
+  orphans.replaceChildren(
+    html("summary", {}, "The book has changed some cells that you edited. Your text is here."),
+    ...lost.map((text) => html("pre", {}, text)),
+  );
+  setText(summary, storage.warning());
+}
+
+function work() {
+  const code = entries.map(({ book, solution }, index) => {
+    return { book, solution, text: cells[index]?.text ?? book };
   });
-  summarise();
+  const said = [...document.querySelectorAll(".lsq-exercise [data-lsq-answer]")].map((answer) => ({
+    exercise:
+      answer.closest(".lsq-exercise")?.querySelector("h3")?.textContent?.split(":")[0] ?? "",
+    text: answer.getAttribute("data-lsq-answer") ?? "",
+  }));
+  return { code, said: said.filter(({ text }) => text), strays: strays() };
 }
 
 /** @param {boolean} printing */
 function print(printing) {
-  for (const cell of cells) cell?.print(printing);
+  for (const cell of cells) if (cell instanceof Cell) cell.print(printing);
 }
 
-offer.onclick = () =>
-  download(page, code(), strays()).catch((error) => setText(summary, error.message));
+for (const index of entries.keys()) cells.push(furnish(index));
+offer.onclick = () => download(page, work()).catch((error) => setText(summary, error.message));
 const heading = document.querySelector("#exercises > h2");
-if (heading) heading.after(line);
-else document.querySelector("article > section")?.append(line);
+if (heading) heading.after(line, orphans);
+else document.querySelector("article > section")?.append(line, orphans);
 
 restore();
 storage.store.watch(restore);

@@ -1,31 +1,32 @@
 /** The page's side of the worker: one Python, which runs cells in the order they were asked for. */
 
-import { asset, FROM_DISK } from "./assets.js";
+import { launch } from "./launch.js";
 
 /**
  * @typedef {object} Code a cell, as the kernel needs it
- * @property {string} book its code as the book has it
- * @property {string} text its code as the reader has it
- * @property {boolean} solution
+ * @property {string} text
+ * @property {object | null} [seen] what the build saw it do, if the text is the book's
  * @property {object} [figure] the state of the live figure that it shows
+ * @property {boolean} [mayFail] an error in it does not end the run
+ * @property {boolean} [shown] its output is sent, although it is not the last
  *
- * @typedef {{ok: boolean, solved: boolean}} Result
+ * @typedef {object} Result
+ * @property {boolean} ok whether it ran to its end
+ * @property {Record<string, {right: boolean, message: string}>} verdicts those of `check`, by name
+ * @property {boolean} [outgrown] whether a whole number needed more than 32 bits
  *
  * @typedef {object} Message what the worker sends; one of these at a time
  * @property {string} [status] what it is doing
  * @property {number} [done] with a status, how far it has got, from 0 to 1
+ * @property {number} [reached] the index of the cell that is starting
  * @property {import("./output.js").Piece} [piece] output
  * @property {Result} [result] the run is over
  * @property {string} [crash] Python is beyond use, and why
  *
- * @typedef {{cells: Code[], listen: (message: Message) => void}} Job
+ * @typedef {{cells: Code[], listen: (message: Message) => void, earlier?: number}} Job
  */
 
-const NEEDS_A_SERVER =
-  "Browsers do not run Python in a page opened from disk. " +
-  "In the book's folder, run “python tasks.py serve” and open the address that it prints.";
-
-/** @type {Worker | null} */
+/** @type {ReturnType<typeof launch> | null} */
 let worker = null;
 /** @type {Job[]} The first is running. */
 const jobs = [];
@@ -34,12 +35,9 @@ let latest = {};
 
 /** Start fetching Python, unless that has been done. */
 export function warmUp() {
-  if (worker || FROM_DISK) return;
+  if (worker) return;
   latest = { status: "Fetching Python…" };
-  worker = new Worker(asset("worker.js"), { type: "module" });
-  worker.onmessage = ({ data }) => receive(data);
-  worker.onerror = () =>
-    end("error", "Python could not start. Check your connection, and run again.");
+  worker = launch("worker.js", receive);
 }
 
 /**
@@ -49,38 +47,43 @@ export function warmUp() {
  */
 export function run(cells, listen) {
   jobs.push({ cells, listen });
-  if (FROM_DISK) return end("note", NEEDS_A_SERVER);
   warmUp();
   if (jobs.length > 1) return listen({ status: "Waiting for another cell…" });
   listen(latest);
-  worker?.postMessage(cells);
+  worker?.send(cells);
 }
 
 /** End Python, and with it every run. Only a page with special headers could interrupt it. */
 export function stop() {
-  end("note", "Stopped.");
+  const earlier = jobs[0]?.earlier;
+  if (earlier !== undefined) jobs[0].listen({ piece: { kind: "note", text: "", earlier } });
+  end("Stopped. The cell did not finish; your code is as you left it.");
 }
 
 /** @param {Message} message */
 function receive(message) {
-  if (message.crash) return end("error", message.crash);
+  if (message.crash) return end(message.crash);
   if (message.status) latest = message;
-  jobs[0]?.listen(message);
+  const job = jobs[0];
+  if (!job) return;
+  if (message.reached !== undefined) {
+    const last = message.reached === job.cells.length - 1;
+    job.earlier = last ? undefined : message.reached;
+    return job.listen({ ...message, status: last ? "Running…" : "Running the cells above…" });
+  }
+  job.listen(message);
   if (!message.result) return;
   latest = { status: "Running…" };
   jobs.shift();
-  if (jobs.length) worker?.postMessage(jobs[0].cells);
+  if (jobs.length) worker?.send(jobs[0].cells);
 }
 
-/**
- * @param {"note" | "error"} kind
- * @param {string} text
- */
-function end(kind, text) {
-  worker?.terminate();
+/** @param {string} text */
+function end(text) {
+  worker?.end();
   worker = null;
   for (const { listen } of jobs.splice(0)) {
-    listen({ piece: { kind, text } });
-    listen({ result: { ok: false, solved: false } });
+    listen({ piece: { kind: "note", text } });
+    listen({ result: { ok: false, verdicts: {} } });
   }
 }
