@@ -10,3 +10,4 @@ declare const CELLS: {
 /** Scripts that the page may or may not have loaded yet. */
 declare var lsqEditor: typeof import("./editor.js");
 declare var lsqFigures: typeof import("../figures.js") | undefined;
+declare var lsqPad: typeof import("../pad/index.js");

@@ -1,0 +1,76 @@
+/** What stands beside a line: the line as it was understood, its verdict, and a counterexample. */
+
+import { html } from "../kit/dom.js";
+import { formula } from "./formula.js";
+
+/** @type {Record<string, [string, string]>} Each verdict's mark, and what a screen reader says. */
+const MARKS = {
+  proved: ["✓", "Proved."],
+  given: ["given", "Given."],
+  false: ["✗", "False."],
+  shapes: ["✗", "Wrong shape."],
+  unreadable: ["?", "Not understood."],
+  undecided: ["?", "Undecided."],
+  unfinished: ["…", "Not finished."],
+  pending: ["…", "Being checked."],
+};
+export const FAULTS = new Set(["false", "shapes", "unreadable", "undecided"]);
+
+/**
+ * @param {import("./report.js").Line} line
+ * @param {boolean} first whether it is the first wrong one
+ */
+export function row(line, first) {
+  const [mark, words] = MARKS[line.verdict] ?? ["", ""];
+  const understood = html("div", { class: "lsq-pad-understood" });
+  if (line.latex) understood.append(formula(line.latex));
+  if (line.remark) understood.append(html("span", { class: "lsq-pad-remark" }, line.remark));
+  const said = html("div", { class: "lsq-pad-said" });
+  if (line.message && line.verdict !== "unfinished") {
+    const lead = first ? [html("strong", {}, "Mend this first. ")] : [];
+    said.append(html("p", {}, ...lead, line.message));
+  }
+  if (line.counterexample && first) said.append(counterexample(line.counterexample));
+  else if (line.counterexample) {
+    const summary = html("summary", {}, "Show numbers");
+    said.append(html("details", {}, summary, counterexample(line.counterexample)));
+  }
+  return html(
+    "div",
+    { class: `lsq-pad-row lsq-pad-${line.verdict || "plain"}`, "data-first": first },
+    html("span", { class: "visually-hidden" }, `Line ${line.line}. `),
+    html(
+      "span",
+      { class: "lsq-pad-mark" },
+      html("span", { "aria-hidden": "true" }, mark),
+      html("span", { class: "visually-hidden" }, words),
+    ),
+    html("div", {}, understood, said),
+  );
+}
+
+/** @param {import("./report.js").Counterexample} found */
+function counterexample({ values, left, right }) {
+  /** @param {(Node | string)[]} parts */
+  const together = (...parts) => html("span", {}, ...parts);
+  const setting = values.map(({ latex, rows }) => together(formula(`${latex} = {}`), matrix(rows)));
+  return html(
+    "div",
+    { class: "lsq-pad-counterexample" },
+    html("div", {}, values.length ? together("With") : "", ...setting),
+    html(
+      "div",
+      {},
+      together("the left side is", matrix(left)),
+      together("but the right side is", matrix(right)),
+    ),
+  );
+}
+
+/** @param {string[][]} rows */
+function matrix(rows) {
+  const signed = rows.map((entries) => entries.map((entry) => entry.replace("-", "−")));
+  if (signed.length === 1 && signed[0].length === 1) return html("b", {}, signed[0][0]);
+  const lines = signed.map((entries) => html("tr", {}, ...entries.map((x) => html("td", {}, x))));
+  return html("table", { class: "lsq-pad-matrix" }, html("tbody", {}, ...lines));
+}
