@@ -20,6 +20,7 @@ parts:
       - file: chapters/practice
       - file: chapters/playground
       - file: chapters/algebra
+      - file: chapters/progress
   - caption: Reference
     chapters:
       - file: chapters/notation

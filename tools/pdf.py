@@ -14,7 +14,7 @@ from pypdf import PdfReader
 
 from . import book, chromium, notebooks
 
-_ONLINE_ONLY = {"download"}
+_ONLINE_ONLY = {"download", "progress"}
 # Folded code, and with it the equation that a folded check would say again.
 _UNPRINTED = (
     "script, .headerlink, .cell details.hide, .tag_hide-input .lsq-display:has(+ .lsq-checked)"

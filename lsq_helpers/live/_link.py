@@ -1,4 +1,4 @@
-"""Read the links that "Copy link" writes. Both versions are described in docs/links.md."""
+"""Read the links that "Copy link" writes. Both versions are described in docs/formats.md."""
 
 import base64
 import json

@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 from small_figure_driver import show_together
 
 from lsq_helpers import least_squares, live
@@ -95,3 +96,10 @@ def test_on_a_phone_the_slider_shares_a_screen_with_either_plot(bowl):
     for area in bowl.root.locator(".lsq-area").all():
         boxes = (slider, area.bounding_box())
         assert max(b["y"] + b["height"] for b in boxes) - min(b["y"] for b in boxes) < 450
+
+
+def test_enlarged_the_troughs_message_is_all_on_the_screen(show):
+    page = show(live.ErrorBowl(), viewport={"width": 1280, "height": 720})
+    page.get_by_role("slider", name="Spread of x").fill("0")
+    page.get_by_role("button", name="Enlarge").click()
+    expect(page.get_by_text("now a trough")).to_be_in_viewport(ratio=1)

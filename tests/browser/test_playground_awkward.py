@@ -151,3 +151,25 @@ def test_a_fit_that_trails_is_exact_once_the_hand_rests(show):
         return np.abs(model.outputs(ends, W) @ [1, -1]).max() < 1e-3
 
     eventually(is_exact, True)
+
+
+@pytest.mark.parametrize("distance", [0, 2.2, 4])
+def test_neither_the_tab_nor_the_help_covers_anything(show, distance):
+    figure = Driver(show(Playground.from_scene("outliers", distance=distance)))
+    figure.snapshot()
+    tab = figure.root.locator(".lsq-tab").bounding_box()
+    everywhere = "root => root.lsq.snapshot().points.map((_, n) => root.lsq.screenPosition(n))"
+    offsets = np.array(figure.root.evaluate(everywhere)) - (tab["x"], tab["y"])
+    assert not ((offsets > 0) & (offsets < (tab["width"], tab["height"]))).all(axis=1).any()
+    assert float(figure.root.get_by_role("slider", name="distance").get_attribute("max")) >= 8
+
+    figure.area.focus()
+    name, keys = (figure.root.locator(s).bounding_box() for s in (".lsq-x-name", ".lsq-keys"))
+    assert keys["y"] >= name["y"] + name["height"] - 1
+
+
+def test_squares_of_timestamps_get_advice_and_no_wrong_boundary(show):
+    X = np.column_stack([1.7e9 + 60 * np.arange(6), [0, 3, 1, 4, 2, 0]])
+    figure = Driver(show(Playground(X, [0, 0, 1, 1, 0, 0], features="quadratic")))
+    expect(figure.message).to_contain_text("Subtract an offset")
+    assert figure.snapshot()["weights"]["leastSquares"] is None

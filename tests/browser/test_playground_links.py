@@ -85,6 +85,7 @@ def test_a_bad_link_gives_a_message_and_leaves_the_scene_alone(page, two_figures
         expect(figure.message).to_contain_text("one class")
         page.goto(two_figures + fragment)
         expect(figure.message).to_contain_text(message)
+        expect(figure.message).to_be_in_viewport()
         assert figure.snapshot()["points"] == [[0, 0]]
 
 

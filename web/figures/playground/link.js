@@ -1,22 +1,13 @@
 /** A scene as the fragment of an address, and back. The formats are in docs/formats.md. */
 
 import { MODELS, RIVALS } from "../../maths/models.js";
+import { crc32 } from "./crc.js";
 import { MAX_CLASSES, MAX_POINTS, MAX_SIZE } from "./scene.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {Record<string, import("./scene.js").PlainScene>} Scenes the book's, by name */
 
 const MOST_BYTES = 2e6;
-
-/** @param {string} text The standard CRC-32, if it is ASCII. */
-export function crc32(text) {
-  let crc = -1;
-  for (let i = 0; i < text.length; i++) {
-    crc ^= text.charCodeAt(i);
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  return (~crc >>> 0).toString(16).padStart(8, "0");
-}
 
 /**
  * @param {Scene} given

@@ -1,6 +1,6 @@
 /** The scenes in a playground's menu, each with the reader's work on it. */
 
-import { crc32 } from "./link.js";
+import { crc32 } from "./crc.js";
 import { fromPlain, same } from "./scene.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */

@@ -1,0 +1,50 @@
+/** The file that carries a reader's progress. docs/formats.md gives its format. */
+
+import { digest } from "./merge.js";
+import { isWork, keyOf } from "./work.js";
+
+/** @typedef {import("./merge.js").Progress} Progress */
+
+const FORMAT = "lsq-progress";
+const VERSION = 1;
+/** Several times what a browser will store. */
+const MOST_BYTES = 50e6;
+
+/** @param {Progress} progress */
+export function toText(progress) {
+  const head = { format: FORMAT, version: VERSION, saved: new Date().toISOString() };
+  return JSON.stringify({ ...head, checksum: digest(progress), progress });
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<Progress | string>} its contents, or what is wrong with it
+ */
+export async function fromFile(file) {
+  if (file.size > MOST_BYTES) return "is far too large to be a file of progress";
+  const text = await file.text();
+  const damaged = "has been cut or altered since it was saved";
+  const other = "is not a file that “Save my work” wrote";
+  let found;
+  try {
+    found = JSON.parse(text);
+  } catch {
+    return text.includes(FORMAT) ? damaged : other;
+  }
+  if (found?.format !== FORMAT) return other;
+  if (found.version !== VERSION) return "comes from a newer edition of the book than this one";
+  const { checksum, progress = null } = found;
+  return checksum === digest(progress) && isSound(progress) ? progress : damaged;
+}
+
+/** @param {any} progress */
+function isSound(progress) {
+  const { work, spares, seen } = progress ?? {};
+  if (!work || !seen || !Array.isArray(spares)) return false;
+  const pieces = [...Object.entries(work), ...spares.map((spare) => [spare?.name, spare?.record])];
+  return (
+    pieces.every(
+      ([name, record]) => typeof name === "string" && keyOf(name) && isWork(name, record),
+    ) && Object.values(seen).every(Array.isArray)
+  );
+}
