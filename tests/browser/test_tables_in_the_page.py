@@ -124,6 +124,12 @@ def test_cells_can_be_pasted_and_a_file_dropped(figure):
     figure.page.evaluate("navigator.clipboard.writeText('1\\t2\\tx\\r\\n3\\t5\\ty\\r\\n4\\t1\\tx')")
     figure.page.keyboard.press("Control+v")
     expect(report(figure)).to_contain_text("Pasted table: 3 points")
+    for stray in ("a word", "two lines\nof prose"):
+        figure.page.evaluate("text => navigator.clipboard.writeText(text)", stray)
+        figure.page.keyboard.press("Control+v")
+    expect(report(figure)).to_contain_text("is not drawn")
+    figure.press("Dismiss")
+    expect(report(figure)).to_contain_text("Pasted table: 3 points")
 
     dropped = figure.page.evaluate_handle(
         """(text) => {
