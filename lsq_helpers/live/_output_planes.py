@@ -150,12 +150,11 @@ class OutputPlanes(Figure):
             if k == self.tied:
                 for edge in sheet[:, 0], sheet[:, -1], sheet[:, :, 0], sheet[:, :, -1]:
                     ax.plot(*edge, color=colour, linewidth=1.2)
-            own, look = X[self._labels == k], CLASS_MARKERS[k]
-            ax.plot(*seen(own, _FLOOR), look, color=colour, ms=3, mew=0, alpha=0.6)
+            own, marker = X[self._labels == k], CLASS_MARKERS[k]
+            look = {"color": colour, "ms": 3.5 if len(X) > _FEW else 7, "mew": 0, "zorder": 3}
+            ax.plot(*seen(own, _FLOOR), marker, alpha=0.6, **look)
             label = f"{_plain(name)}: target {int(k == self.tied)}"
-            ax.plot(
-                *seen(own, k == self.tied), look, c=colour, ms=3.5, mew=0, label=label, zorder=3
-            )
+            ax.plot(*seen(own, k == self.tied), marker, label=label, **look)
         across, heights = seen(X, row.shown(outputs(X, W))[:, self.tied])
         ties = {"color": ROLE_COLOURS["residual"], "linewidth": 0.6, "label": "residuals"}
         ax.vlines(across, heights, seen(X, T[:, self.tied])[1], **ties)

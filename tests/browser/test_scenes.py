@@ -31,7 +31,7 @@ def test_outliers_lever_least_squares_alone(new_page, tmp_path):
     X, labels, far, _ = datasets.outliers()
     page = new_page(**TALL)
     (planes,) = show_together(page, tmp_path, [live.OutputPlanes(X, labels, far)])
-    assert "6 of 120 wrong. The outliers turn the boundary by 40°" in planes.text("p")
+    assert "6 of 120 wrong (ringed). The outliers turn the boundary by 40°" in planes.text("p")
     assert "would be at 3.0 here" in labels_of(planes)
 
     planes.drag(planes.position(110), planes.position(110, list(X[110] + [-2, -1.5])))

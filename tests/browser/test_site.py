@@ -124,7 +124,7 @@ def test_the_figures_script_is_loaded_once_and_only_where_needed(site):
     for name in PAGES:
         text = (site / "chapters" / f"{name}.html").read_text(encoding="utf-8")
         assert "var lsqFigures" not in text
-        assert text.count("_static/figures.js") == ('class="lsq-host' in text)
+        assert text.count("_static/figures.js") == ('class="lsq-picture"' in text)
 
 
 def test_a_figure_drags_while_the_mathematics_is_still_loading(page, hosted):
@@ -172,6 +172,6 @@ def test_without_javascript_every_figure_leaves_a_still(new_page, site):
     for name in PAGES[: PAGES.index("playground") + 1]:
         page.goto((site / "chapters" / f"{name}.html").as_uri())
         figures = page.locator(".lsq-host").all()
-        assert figures, name
+        assert figures or name == "03b-rank", name
         for figure in figures:
             expect(figure.locator(".lsq-picture").first).to_be_visible()

@@ -223,7 +223,8 @@ export const render = defineFigure("output_planes", "The outputs as planes", (fi
     const name = model().name[0].toUpperCase() + model().name.slice(1);
     if (!sheets)
       return `${name} cannot be fitted: it needs points in two classes, not too far out.`;
-    const said = [`${name}: ${sheets.wrong.filter(Boolean).length} of ${labels.length} wrong.`];
+    const wrong = sheets.wrong.filter(Boolean).length;
+    const said = [`${name}: ${wrong} of ${labels.length} wrong${wrong ? " (ringed)" : ""}.`];
     if (without && K === 2) {
       said.push(`The outliers turn the boundary by ${fixed(turn(without, sheets), 0)}°.`);
     }
