@@ -137,8 +137,19 @@ function listenToPointer(figure, plot, handles, grip) {
 
 /** @type {(...parts: Parts) => void} */
 function listenToKeys(figure, { area }, handles, grip) {
-  const help = html("div", { class: "lsq-keys", "aria-hidden": "true" });
+  const help = html("div", { class: "lsq-keys", "aria-hidden": "true", hidden: true });
   area.parentElement?.after(help);
+  const showHelp = () => {
+    help.hidden = !area.matches(":focus-visible");
+  };
+  area.addEventListener("focus", showHelp);
+  area.addEventListener("keyup", showHelp);
+  area.addEventListener("blur", () => {
+    // Hiding it moves all that lies below, so a click that has begun must be let finish.
+    if (document.documentElement.matches(":active")) {
+      addEventListener("click", showHelp, { once: true, capture: true, signal: figure.signal });
+    } else help.hidden = true;
+  });
 
   area.addEventListener("focus", () => {
     const choose = handles.count() > 1 ? " N and P choose the next or previous." : "";
