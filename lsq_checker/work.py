@@ -20,9 +20,14 @@ class Budget:
     """The Python calls that one use of the checker may still make."""
 
     left = 3_000_000
+    _STAGE = 1_200_000
 
-    def run(self, work: Callable[[], Result], most: int = 1_200_000) -> Result:
-        floor, tracer = max(self.left - most, 0), sys.gettrace()
+    def is_ample(self) -> bool:
+        return self.left >= self._STAGE
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """A debugger or a coverage tool sees nothing of ``work``, as its tracer is set aside."""
+        floor, tracer = max(self.left - self._STAGE, 0), sys.gettrace()
 
         def count(frame: Any, *_: object) -> None:
             self.left -= 1

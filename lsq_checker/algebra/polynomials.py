@@ -6,15 +6,18 @@ from typing import Any
 
 import sympy as sp
 
-from lsq_checker.tree import ONE, Node, transpose
+from lsq_checker.tree import Node, transpose
 from lsq_checker.work import Undecided
 
+ONE = sp.S.One  # A letter is a Node whose sizes are sympy's.
 Word = tuple[Node, ...]
 Poly = dict[Word, Any]
 
 
 class Atom(sp.Function):
     """A trace, an entry or a determinant: its place in ``Polynomials.met``, then its indices."""
+
+    is_real = True
 
 
 def bare(letter: Node) -> Node:
@@ -46,6 +49,8 @@ class Polynomials:
         self.inverted: dict[Node, Poly] = {}  # What each inverse letter is the inverse of.
         self.flips: dict[Node, Node] = {}
         self.ranges: set[tuple[Any, Any]] = set()  # Each index seen, with a size that it is below.
+        self.relations: list[Any] = []  # Scalars that are known to be zero.
+        self.divisors: list[Any] = []  # Scalars by which an equation was divided.
 
     def order(self, word: tuple[Any, ...]) -> list[int]:
         return [len(word), *[self.met.setdefault(x, len(self.met)) for x in word]]
@@ -63,6 +68,9 @@ class Polynomials:
                 else:
                     yield {u + v: d if c is ONE else c if d is ONE else c * d}
 
+    def minus(self, a: Poly, b: Poly) -> Poly:
+        return add(a, {word: -c for word, c in b.items()})
+
     def flip(self, word: Word) -> Word:
         """The transpose."""
         for x in word:
@@ -70,7 +78,10 @@ class Polynomials:
                 self.flips[x] = self.inverse(self.transposed(self.inverted[x]), x.shape[0])
             elif x not in self.flips:
                 own = x.op in ("symmetric", "diagonal")
-                self.flips[x] = x if own else transpose(x) if x is bare(x) else bare(x)
+                if own:
+                    self.flips[x] = x
+                else:
+                    self.flips[x] = transpose(x) if x is bare(x) else bare(x)
         return tuple([self.flips[x] for x in reversed(word)])
 
     def transposed(self, poly: Poly) -> Poly:
@@ -88,16 +99,16 @@ class Polynomials:
                 if isinstance(x, Node) and (x.op, x.shape) == (node.op, node.shape):
                     self.learn({(node, x): ONE}, {(x, node): ONE})
             if node.op == "orthonormal":
-                square = node.shape[0] == node.shape[1]
-                for word in turns((transpose(node), node))[: 1 + square]:
-                    self.learn({word: ONE}, {(): ONE})
+                self.learn({(transpose(node), node): ONE}, {(): ONE})
+                if node.shape[0] == node.shape[1]:
+                    self.learn({(node, transpose(node)): ONE}, {(): ONE})
         return node
 
     def frozen(self, poly: Poly) -> frozenset[tuple[Word, Any]]:
         """The polynomial as part of a letter or an atom, where no sum could see its index."""
         indices = [bare(x).value for word in poly for x in word if bare(x).op == "unit"]
         if sp.Tuple(*poly.values(), *indices).has(sp.Dummy):
-            raise Undecided("a sum's index is inside an inverse, a determinant or a diagonal")
+            raise Undecided("a sum's index is inside an inverse or a determinant")
         return frozenset(poly.items())
 
     def inverse(self, poly: Poly, size: Any) -> Node:
@@ -110,6 +121,25 @@ class Polynomials:
             self.flip((letter,))
         return letter
 
+    def pseudo_inverse(self, poly: Poly, shape: tuple[Any, Any]) -> Poly:
+        """A new letter G, with Penrose's four equations. That of Aᵀ is the transpose of G."""
+        flipped = self.transposed(poly)
+        other = Node("pseudo-inverse", shape=shape[::-1], value=self.frozen(flipped))
+        if other in self.met and flipped != poly:
+            return {self.flip((other,)): ONE}
+        letter = Node("pseudo-inverse", shape=shape, value=self.frozen(poly))
+        g: Poly = {(letter,): ONE}
+        if letter not in self.met:
+            self.letter(letter)
+            if flipped == poly:
+                self.flips[letter] = letter
+            ag, ga = self.times(poly, g), self.times(g, poly)
+            self.assume(self.times(ag, poly), poly)
+            self.assume(self.times(ga, g), g)
+            self.assume(ag, self.transposed(ag))
+            self.assume(ga, self.transposed(ga))
+        return g
+
     def close(self, word: Word, size: Any = ONE) -> Any:
         """The trace of a word of this size. That of a row times a column is their product."""
         if not word:
@@ -118,7 +148,7 @@ class Polynomials:
         if rows not in ([], [0]):
             ends = zip(rows, [*rows[1:], len(word) + rows[0]], strict=True)
             return sp.Mul(*(self.close((word + word)[i:j]) for i, j in ends))
-        a, *between, b = map(bare, word * (1 + (len(word) == 1)))
+        a, b, between = bare(word[0]), bare(word[-1]), [bare(x) for x in word[1:-1]]
         if not between and {a.op, b.op} in ({"number"}, {"number", "unit"}):  # Vectors of ones.
             return a.shape[0] if a is b else ONE
         plain = a.op == b.op == "unit" and all(x.op == "diagonal" for x in between)
@@ -157,9 +187,12 @@ class Polynomials:
             return found
         word: Word = ()
         for x in found:
-            row = x.shape[0] is ONE
-            unit = self.unit(next(indices), x.shape[row]) if x.op == "unit" else None
-            word += (x,) if unit is None else self.flip(unit) if row else unit
+            if x.op != "unit":
+                word += (x,)
+            elif x.shape[0] is ONE:
+                word += self.flip(self.unit(next(indices), x.shape[1]))
+            else:
+                word += self.unit(next(indices), x.shape[0])
         return word
 
     def _matches(self, word: Word) -> Iterator[tuple[Word, Poly, Word]]:
@@ -177,9 +210,18 @@ class Polynomials:
 
     def learn(self, left: Poly, right: Poly) -> None:
         """Make a rule of an equation, by solving it for its largest word."""
-        poly = tidy(self.rewrite(add(left, {word: -c for word, c in right.items()})))
+        poly = tidy(self.rewrite(self.minus(left, right)))
         if lead := max(poly, key=self.order, default=()):
             self.rules[lead] = tidy({w: -c / poly[lead] for w, c in poly.items() if w != lead})
+            if not poly[lead].is_Number:
+                self.divisors.append(poly[lead])
+        elif poly:
+            self.relations.append(poly[()])
+
+    def assume(self, left: Poly, right: Poly) -> None:
+        """Learn an equation and its transpose."""
+        self.learn(left, right)
+        self.learn(self.transposed(left), self.transposed(right))
 
     def consequences(self, longest: int, tried: set[Any]) -> None:
         """Buchberger's step: a word that can be rewritten in two ways gives a new equation."""

@@ -1,201 +1,189 @@
-"""Bring the difference of two trees to a normal form, by steps that hold at every size."""
+"""Prove a claim: learn its premises as rules, and bring the difference of its sides to zero."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import sympy as sp
-from sympy.core.function import AppliedUndef
 
-from lsq_checker.tree import ONE, Node, number
+from lsq_checker import sizes, tree
+from lsq_checker.claims import Claim, Relation, for_every_index
+from lsq_checker.tree import Node
+from lsq_checker.work import Budget, Undecided
 
-from .polynomials import Atom, Poly, Word, add, bare, tidy, turns
-from .sums import Sums, opened
+from . import rational
+from .normal import NormalForms, in_sympy, length, scalar
+from .polynomials import ONE, Atom, Poly
+from .signs import Signs, gap_of_squares
+from .slopes import differentiated
+from .sums import is_pending
 
 
-def _scalar(poly: Poly) -> Any:
-    return poly.get((), sp.S.Zero)
+def prove(claim: Claim, budget: Budget) -> list[str] | None:
+    """The scalars that a proof divided by, in words, or None if no proof was found."""
+    try:
+        claim = budget.run(lambda: _prepared(claim))
+    except Undecided:
+        return None
+    for algebra in _ways(claim):
+        with suppress(Undecided):
+            if budget.run(partial(algebra.proves, claim)):
+                return algebra.provisos()
+    return None
 
 
-class Algebra(Sums):
-    def proves(self, left: Node, right: Node) -> bool:
-        """False means only that the sides were not proved equal."""
-        poly = add(self.normal(left, {}), self.times({(): -ONE}, self.normal(right, {})))
+def _ways(claim: Claim) -> Iterator["Algebra"]:
+    parts = tree.walk(*claim.nodes)
+    ops = {part.op for part in parts}
+    yield Algebra()
+    if "diag" in ops or {"sum", "inverse"} <= ops:
+        yield Algebra(opaque=True)
+    limits = [part.args[2] for part in parts if part.op == "sum"]
+    fixed = any(not n.symbols and n is not sizes.ONE for part in parts for n in part.shape)
+    if fixed or any(not limit.symbols for limit in limits):
+        yield Algebra(by_entries=True)
+
+
+def _prepared(claim: Claim) -> Claim:
+    """With its derivatives worked out, and only then each premise such as W = ... put in."""
+    claim = claim.replaced({node: differentiated(node) for node in claim.nodes})
+    for k in range(len(claim.premises)):
+        left, right, sign = claim.premises[k]
+        for name, value in (left, right), (right, left):
+            lone = name.op in ("symbol", "matrix") and not name.value.facts
+            if sign == "=" and lone and name.value not in value.symbols:
+                if not tree.free_indices(value):
+                    claim = claim.replaced({name: value})
+                    break
+    return claim._replace(premises=tuple(x for x in claim.premises if x.left is not x.right))
+
+
+class Algebra(NormalForms):
+    def __init__(self, by_entries: bool = False, opaque: bool = False) -> None:
+        super().__init__(by_entries, opaque)
+        self.nonzero: list[Any] = []  # The factors of whatever is divided by in the claim.
+        self.deltas: dict[Any, Any] = {}  # Those that are zero, since their indices differ.
+        self.claim = Claim(Relation(tree.number(0), tree.number(0)))
+
+    def proves(self, claim: Claim) -> bool:
+        """False means only that no proof was found. The claim has no derivatives and no names."""
+        self.claim = claim
+        for pair in claim.apart:
+            self.deltas[sp.KroneckerDelta(*(in_sympy(index.value) for index in pair))] = sp.S.Zero
+        if claim.relation.sign != "=":
+            return self._proves_inequality(claim)
+        poly = self.difference(claim.relation)
+        self._learn_premises(claim)
         tried: set[Any] = set()
         for longest in range(3, 12):
             poly = self.rewrite({word: self.refreshed(c) for word, c in poly.items()})
-            poly = {w: c for w, c in poly.items() if sp.expand(sp.numer(sp.together(c))) != 0}
-            # The rules of exp, log, powers and series are sympy's, and too slow for every round.
-            if not poly or (longest in (3, 11) and all(sp.simplify(c) == 0 for c in poly.values())):
+            poly = {word: c for word, c in poly.items() if not self._vanishes(c)}
+            if not poly:
+                return True
+            if longest in (3, 6, 11) and all(map(self._vanishes_with_work, poly.values())):
                 return True
             self.consequences(longest, tried)
-        return False
+        # The rules of trigonometry, powers and series are sympy's.
+        plain = all(x.op != "call" and x.op != "sum" for x in tree.walk(*claim.nodes))
+        return not plain and all(sp.simplify(c) == 0 for c in poly.values())
 
-    def normal(self, node: Node, indices: dict[Any, Any]) -> Poly:
-        """``indices`` renames those of the sums around ``node``."""
-        args = [self.normal(arg, indices) for arg in node.args[node.op == "sum" :]]
-        scalars, (rows, columns) = [_scalar(arg) for arg in args], node.shape
-        match node.op:
-            case "symbol":
-                return {(): indices.get(node.value, node.value)}
-            case "call" | "indexed":
-                return add({(): node.value(*scalars)})
-            case "unit":
-                return {self.unit(scalars[0], rows): ONE}
-            case "add":
-                return add(*args)
-            case "times" | "entry":
-                return self.rewrite(self.times(*args))
-            case "transpose":
-                return self.transposed(args[0])
-            case "trace":
-                return add({(): self.trace(args[0], node.args[0].shape[0])})
-            case "inverse":
-                return self._inverse(args[0], rows)
-            case "determinant":
-                return add({(): self._determinant(args[0], node.args[0].shape[0])})
-            case "table":
-                return self._table(sp.Matrix(rows, columns, scalars))
-            case "sum":
-                index = sp.Dummy(integer=True)
-                body = self.normal(node.args[0], indices | {node.value: index})
-                return self.total(body, {index: (scalars[0], scalars[1])})
-            case "derivative":
-                return self._derivative(args[0], node.args[1], indices)
-            case "diag":
-                poly = self._diag(args[0], rows)
-            case "number":
-                a, b = (() if n is ONE else (number(1, (n, ONE)),) for n in node.shape)
-                poly = {a + self.flip(b): sp.S(node.value)}
-            case _:
-                poly = {() if node.op == "identity" else (self.letter(node),): ONE}
-        return self.times(self._identity(rows), poly, self._identity(columns))
+    def difference(self, relation: Relation) -> Poly:
+        """Left minus right. If a sum in it has no closed form, just one arbitrary entry of that."""
+        poly = self.minus(*(self.normal(side, {}) for side in relation.sides))
+        if not is_pending(poly):
+            return poly
+        rows, columns = map(length, relation.left.shape)
+        row, column = sp.symbols("·row ·column", integer=True)
+        before, after = self.flip(self.unit(row, rows)), self.unit(column, columns)
+        return self.total(self.times({before: ONE}, poly, {after: ONE}), {})
 
-    def _identity(self, size: Any) -> Poly:
-        return self._table(sp.eye(size)) if self._fixed(size) else {(): ONE}
+    def _learn_premises(self, claim: Claim) -> None:
+        if not claim.premises:
+            return
+        for node in tree.walk(*claim.nodes):
+            if node.op == "inverse" and node.shape == sizes.SCALAR:
+                if not tree.free_indices(node):
+                    below = scalar(self.normal(node.args[0], {}))
+                    self.nonzero += [base for base, _ in rational.factors(below)]
+            elif node in claim.inverses:
+                self.normal(node, {})
+        for premise in claim.premises:
+            if premise.sign == "=":
+                for form in dict.fromkeys([premise, for_every_index(premise)]):
+                    self._learn_premise(form)
 
-    def refreshed(self, c: Any) -> Any:
-        if isinstance(c, Atom) and isinstance(x := self.meaning(c), Node):
-            return self._determinant(dict(x.value), x.shape[0])
-        return super().refreshed(c)
+    def _learn_premise(self, premise: Relation) -> None:
+        if any(side.op == "call" and side.value == "sqrt" for side in premise.sides):
+            premise = Relation(*(tree.times(side, side) for side in premise.sides))  # type: ignore[arg-type]
+        poly = self.difference(premise)
+        self.assume(poly, {})
+        if len(poly) == 2 and () in poly and len(word := max(poly, key=len)) == 2:
+            if all(letter.shape[0] == letter.shape[1] for letter in word):
+                self.assume({word[::-1]: poly[word], (): poly[()]}, {})  # AB = I, so BA = I.
 
-    def _fixed(self, size: Any) -> bool:
-        return bool(self.by_entries and size.is_Integer)
+    def _vanishes(self, c: Any) -> bool:
+        c = rational.numerator(c.xreplace(self.deltas))
+        if c == 0 or not self.claim.premises:
+            return bool(c == 0)
+        relations = [self._reduced(self.refreshed(x)) for x in dict.fromkeys(self.relations)]
+        return rational.follows(c, [x for x in relations if x != 0])
 
-    def _outer(self, i: Any, j: Any, shape: Any) -> Word:
-        return self.unit(sp.S(i), sp.S(shape[0])) + self.flip(self.unit(sp.S(j), sp.S(shape[1])))
+    def _reduced(self, relation: Any) -> Any:
+        """A scalar that is zero, without the factors that cannot be the reason."""
+        kept = []
+        wanted = {in_sympy(symbol) for symbol in self.claim.relation.symbols}
+        for base, power in rational.factors(rational.numerator(relation)):
+            if base.is_Symbol and base not in wanted and not base.is_positive:
+                if len(rational.factors(relation)) > 2:
+                    self.divisors.append(base)
+                    continue
+            if power > 0 and not base.is_nonzero and not {base, -base} & {*self.nonzero}:
+                kept.append(base)
+        return rational.numerator(sp.Mul(*kept)) if kept else sp.S.Zero
 
-    def _table(self, matrix: Any) -> Poly:
-        return {self._outer(i, j, matrix.shape): x for (i, j), x in matrix.todok().items()}
+    def _vanishes_with_work(self, c: Any) -> bool:
+        if c.has(sp.log):
+            c = self.refreshed(rational.without_logs(c))
+            if self._vanishes(c):
+                return True
+        return bool(c.has(sp.Sum)) and self._vanishes(self.refreshed(self.gathered(c)))
 
-    def _entries(self, poly: Poly, n: Any) -> Any:
-        def entry(i: int, j: int) -> Any:
-            return self.trace(self.times({self._outer(j, i, (n, n)): ONE}, poly), n)
+    def _proves_inequality(self, claim: Claim) -> bool:
+        signs, strict = Signs(self, claim), claim.relation.sign == ">"
+        if signs.settle(claim.relation):
+            return True
+        if gap := gap_of_squares(claim.relation):
+            equation = Relation(claim.relation.left, tree.add(claim.relation.right, gap))
+            if signs.settle(Relation(gap, tree.number(0), ">" if strict else "≥")):
+                return self.proves(claim._replace(relation=equation))
+        if not any(premise.sign == "=" for premise in claim.premises):
+            return False
+        self._learn_premises(claim)
+        for longest in range(3, 7):
+            self.consequences(longest, set())
+        return signs.settle(claim.relation)
 
-        return sp.Matrix(n, n, entry)
+    def provisos(self) -> list[str]:
+        """Without premises, a division does no harm: what holds nearby holds there too."""
+        found = []
+        for divisor in dict.fromkeys(self.divisors) if self.claim.premises else ():
+            for base, power in rational.factors(divisor):
+                if power > 0 and not base.is_nonzero and not {base, -base} & {*self.nonzero}:
+                    found.append(self._in_words(base))
+        return list(dict.fromkeys(found))
 
-    def _diag(self, vector: Poly, size: Any) -> Poly:
-        def of(word: Word) -> Word:
-            if len(word) == 1 and word[0].op in ("unit", "number"):
-                return word + self.flip(word) if word[0].op == "unit" else ()
-            self.frozen({word: ONE})
-            return (self.letter(Node("diagonal", shape=(size, size), value=word)),)
+    def _in_words(self, c: Any) -> str:
+        def letter(x: Node) -> str:
+            if x.op == "transpose":
+                return letter(x.args[0]) + "'"
+            return x.value.name if isinstance(x.value, sizes.Symbol) else f"[{x.op}]"
 
-        return {of(word): c for word, c in vector.items()}
+        def name(atom: Atom) -> Any:
+            word = self.meaning(atom)
+            if isinstance(word, Node):
+                return sp.Symbol("a determinant")
+            text = "".join(map(letter, word))
+            return sp.Symbol(text if word[0].shape[0] is ONE else f"tr({text})")
 
-    def _inverse(self, poly: Poly, size: Any) -> Poly:
-        if size is ONE:
-            return {(): 1 / _scalar(poly)}
-        if self._fixed(size):
-            return self._table(self._entries(poly, size).adjugate() / self._determinant(poly, size))
-        if len(poly := tidy(poly)) != 1:
-            return {(self.inverse(poly, size),): ONE}
-        ((word, c),) = poly.items()
-        inverses = (
-            self.inverted.get(w[0]) or {(self.inverse({w: ONE}, size),): ONE}
-            for w in _squares(word, size)
-        )
-        return self.times({(): 1 / c}, *reversed(list(inverses)))
-
-    def _determinant(self, poly: Poly, size: Any) -> Any:
-        if size is ONE or not (poly := tidy(poly)):
-            return _scalar(poly)
-        if self._fixed(size):
-            return self._entries(poly, size).det(method="berkowitz")
-        if (c := poly[min(poly, key=self.order)]) is not ONE:
-            return c**size * self._determinant({w: x / c for w, x in poly.items()}, size)
-        word, spellings = max(poly, key=len), [poly, self.transposed(poly)]
-        if len(poly) == 1 and (not word or (len(word) == 1 and word[0] in self.inverted)):
-            return 1 / self._determinant(self.inverted[word[0]], size) if word else ONE
-        for p in spellings:  # det(AB + AC) = det(A) det(B + C).
-            first = _squares(max(p, key=len), size)[0]
-            if all(w[: len(first)] == first for w in p) and list(p) != [first]:
-                rest = {w[len(first) :]: x for w, x in p.items()}
-                return self._determinant({first: ONE}, size) * self._determinant(rest, size)
-        if len(poly) == 2 and () in poly:  # Sylvester: det(I + AB) = det(I + BA).
-            words = turns(word) + turns(self.flip(word))
-            best = min(words, key=lambda w: (w[0].shape[0] is not ONE, self.order(w)))
-            if (size := best[0].shape[0]) is ONE:
-                return 1 + poly[word] * self.close(best)
-            spellings = [self.rewrite({(): ONE, best: poly[word]})]
-        elif len(poly) == 2:  # det(A + B) = det(A) det(I + A⁻¹B), if the claim has A⁻¹ in it.
-            for letter, factor in self.inverted.items():
-                if len(factor) == 1 and factor.keys() < poly.keys():
-                    rest = self.rewrite(self.times({(letter,): ONE}, poly))
-                    return self._determinant(factor, size) * self._determinant(rest, size)
-        atoms = (Node("determinant", shape=(size, size), value=self.frozen(p)) for p in spellings)
-        return Atom(min(self.order((atom,))[1] for atom in atoms))
-
-    def _derivative(self, of: Poly, by: Node, indices: dict[Any, Any]) -> Poly:
-        """A gradient is the sum of ∂f/∂W[i,j] eᵢeⱼᵀ over i and j."""
-        if by.op == "entry":
-            row, by, column = map(bare, by.args)
-            i, j = (_scalar(self.normal(x.args[0], indices)) for x in (row, column))
-            if by.op == "matrix":
-                return self._slope(of, by, {self._outer(i, j, by.shape): ONE})
-        if by.op != "matrix":
-            return self._slope(of, _scalar(self.normal(by, indices)), {})
-        i, j = sp.symbols("i j", cls=sp.Dummy, integer=True)
-        step = {self._outer(i, j, by.shape): ONE}
-        limits = {k: (sp.S.Zero, size - 1) for k, size in zip((i, j), by.shape, strict=True)}
-        return self.total(self.times(self._slope(of, by, step), step), limits)
-
-    def _slope(self, poly: Poly, by: Any, step: Poly) -> Poly:
-        """How fast ``poly`` changes with the scalar ``by``, or as that matrix moves by ``step``."""
-
-        def of_letter(x: Node) -> Poly:
-            if x in self.inverted:
-                change = self._slope(self.inverted[x], by, step)
-                return self.times({(x,): -ONE}, change, {(x,): ONE})
-            if isinstance(x.value, tuple):
-                return self._diag(self._slope({x.value: ONE}, by, step), x.shape[0])
-            return {} if bare(x) is not by else step if x is by else self.transposed(step)
-
-        def of_scalar(c: Any) -> Any:
-            if isinstance(c, Atom) and isinstance(x := self.meaning(c), Node):
-                inside, size = dict(x.value), x.shape[0]
-                change = self._slope(inside, by, step)  # Jacobi's formula.
-                product = change and self.times(self._inverse(inside, size), change)
-                return c * self.trace(product, size)
-            if isinstance(c, Atom):
-                return self.trace(self._slope({x: ONE}, by, step), x[0].shape[0])
-            if isinstance(c, sp.Sum):
-                body, limits = opened(c)
-                return _scalar(self.total({(): of_scalar(body)}, limits))
-            if isinstance(by, AppliedUndef) and (c.func, len(c.args)) == (by.func, len(by.args)):
-                return sp.Mul(*map(sp.KroneckerDelta, c.args, by.args))
-            total, z = sp.S(int(c == by)), sp.Dummy(real=True)
-            for k, arg in enumerate(c.args):  # The chain rule.
-                if (inner := of_scalar(arg)) != 0:
-                    total += inner * c.func(*c.args[:k], z, *c.args[k + 1 :]).diff(z).subs(z, arg)
-            return total
-
-        terms = [{word: of_scalar(c)} for word, c in poly.items()]
-        for word, c in poly.items():
-            for k, x in enumerate(word):
-                terms.append(self.times({word[:k]: c}, of_letter(x), {word[k + 1 :]: ONE}))
-        return add(*terms)
-
-
-def _squares(word: Word, size: Any) -> list[Word]:
-    """Cut a square word into as many square pieces as it has. An inverse is a piece by itself."""
-    cuts = [i for i, letter in enumerate(word) if letter.shape[0] == size]
-    return [word[i:j] for i, j in zip(cuts, [*cuts[1:], len(word)], strict=False)]
+        return str(c.xreplace({atom: name(atom) for atom in c.atoms(Atom)})).replace("**", "^")

@@ -5,13 +5,26 @@ from typing import Any
 
 import sympy as sp
 
-from lsq_checker.tree import ANY, ONE, Node, number, transpose
-from lsq_checker.work import Undecided
+from lsq_checker.tree import Node, number, transpose
 
-from .polynomials import Atom, Poly, Polynomials, Word, add, bare, turns
+from .polynomials import ONE, Atom, Poly, Polynomials, Word, add, bare, turns
+from .rational import terms
 
 Limits = dict[Any, tuple[Any, Any]]
-_HOLE = Node("hole", shape=(ANY, ANY))  # A word is the trace of word·hole, with the hole cut out.
+_ANY = sp.Dummy("any")
+_HOLE = Node("hole", shape=(_ANY, _ANY))  # A word is the trace of word·hole, with the hole cut out.
+
+
+class Pending(sp.Function):
+    """A factor that says "this term is summed over this index, between these limits".
+
+    It stands in a sum of matrices that has no closed form, such as that of exp(aₙ) eₙ, until a
+    product takes the index out of the word.
+    """
+
+
+def is_pending(poly: Poly) -> bool:
+    return any(not c.is_Number and c.has(Pending) for c in poly.values())
 
 
 def opened(total: Any) -> tuple[Any, Limits]:
@@ -19,6 +32,10 @@ def opened(total: Any) -> tuple[Any, Limits]:
     (*inner, (index, low, high)), fresh = total.limits, sp.Dummy(integer=True)
     body = sp.Sum(total.function, *inner) if inner else total.function
     return body.xreplace({index: fresh}), {fresh: (low, high)}
+
+
+def _summed(body: Any, places: tuple[Any, ...], names: dict[Any, Any]) -> Any:
+    return sp.Sum(body, *((names[x], *x[:2]) for x in places)) if places else body
 
 
 class Sums(Polynomials):
@@ -42,12 +59,34 @@ class Sums(Polynomials):
         return {tuple(map(moved, word)): self.refreshed(c.xreplace({index: value}))}
 
     def total(self, poly: Poly, limits: Limits) -> Poly:
-        if not limits:
+        """The sum over these indices, and over any that were pending."""
+        if not limits and not is_pending(poly):
             return poly
-        parts = [(x, word) for word, c in poly.items() for x in sp.Add.make_args(sp.expand(c))]
-        return add(*(self._total(x, word, limits) for x, word in parts))
+        return add(*(self._total(x, word, limits) for word, c in poly.items() for x in terms(c)))
+
+    def gathered(self, c: Any) -> Any:
+        """A scalar, with its sums over one range put under one Σ, where their terms may cancel."""
+        groups: dict[tuple[Any, ...], list[Any]] = {}
+        names: dict[Any, Any] = {}
+        for term in sp.Add.make_args(sp.expand_mul(c)):
+            sums, others = sp.sift(sp.Mul.make_args(term), lambda x: x.func is sp.Sum, binary=True)
+            key = []
+            for part in sums:
+                renamed = {}
+                for index, *ends in part.limits:
+                    place = (*ends, sum(list(x[:2]) == ends for x in key))
+                    renamed[index] = names.setdefault(place, sp.Dummy(integer=True))
+                    key.append(place)
+                others.append(part.function.xreplace(renamed))
+            groups.setdefault(tuple(sorted(key, key=str)), []).append(sp.Mul(*others))
+        return sp.Add(*(_summed(sp.Add(*xs), key, names) for key, xs in groups.items()))
 
     def _total(self, product: Any, word: Word, limits: Limits) -> Poly:
+        if marks := product.atoms(Pending):
+            limits = limits | {mark.args[0]: mark.args[1:] for mark in sorted(marks, key=str)}
+            product = product.xreplace(dict.fromkeys(marks, ONE))
+        if not limits or product == 0:
+            return add({word: product})
         constant, moving = product.as_independent(*limits, as_Add=False)
         powers = [factor.as_base_exp() for factor in sp.Mul.make_args(moving)]
         factors = [x for b, n in powers for x in ([b] * n if n.is_Integer and n > 0 else [b**n])]
@@ -65,15 +104,13 @@ class Sums(Polynomials):
                 steps = (self._at(product, word, i, sp.S(k)) for k in range(low, high + 1))
                 return self.total(add(*steps), rest)
             deltas = (x.args for x in factors if isinstance(x, sp.KroneckerDelta) and i in x.args)
-            for j in (
-                a + b - i for a, b in deltas
-            ):  # Only the term i = j is left, if there is one.
+            for j in (a + b - i for a, b in deltas):  # Only the term i = j is left, if any.
                 if not j.has(i) and (limits.get(j) == (low, high) or self._within(j, low, high)):
                     return self.total(self._at(product, word, i, j), rest)
             if low == 0 and (joined := self._contract(factors, word, i, high + 1)) is not None:
                 return self.total(self.times({(): constant}, joined), rest)
         if indices.has(*limits):
-            raise Undecided("the checker has no rule for this sum")
+            return {word: product * sp.Mul(*(Pending(i, *ends) for i, ends in limits.items()))}
         # What is left gets one spelling, whatever the order and names of its indices.
         names = sp.numbered_symbols(" ", exclude=moving.atoms(sp.Symbol), integer=True)
         unused, spellings = [next(names) for _ in limits], []

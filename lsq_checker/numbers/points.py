@@ -3,54 +3,46 @@
 import random
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, reduce
-from operator import mul
+from functools import reduce
 from typing import Any
 
-import sympy as sp
-from sympy.polys.matrices import DomainMatrix
-
-from lsq_checker.tree import Node, walk
+from lsq_checker.sizes import SCALAR, Symbol
+from lsq_checker.tree import UNKNOWNS, Foreign, Node
 from lsq_checker.work import Undecided
 
-Table = list[list[Any]]
-_STEP = Fraction(1, 2**90)
+from . import tables
+from .tables import Table, flat, table
+
+STEP = Fraction(1, 2**90)  # Of a central difference.
+_GRID = 2**600  # Long fractions that are rounded already are cut to multiples of 1 / this.
+_FACTS: dict[str, Callable[[Any], bool]] = {
+    "positive": lambda x: x > 0,
+    "nonnegative": lambda x: x >= 0,
+    "nonzero": lambda x: x != 0,
+    "integer": lambda x: x.denominator == 1,
+    "below one": lambda x: x < 1,
+    "binary": lambda x: x in (0, 1),
+    "sign": lambda x: x in (-1, 1),
+}
+_SPARE = (0, 1, -1, Fraction(1, 2), Fraction(1, 3), Fraction(3, 4))
 
 
-def _table(rows: int, columns: int, entry: Callable[[int, int], Any]) -> Table:
-    return [[entry(i, j) for j in range(columns)] for i in range(rows)]
+def accepts(symbol: Symbol, x: Any) -> bool:
+    """Whether a number meets what is known of a symbol's entries."""
+    if symbol.accepts:
+        return symbol.accepts(x)
+    return all(_FACTS[fact](x) for fact in symbol.facts if fact in _FACTS)
 
 
-def _add(tables: list[Table], rows: int, columns: int) -> Table:
-    return _table(rows, columns, lambda i, j: sum([a[i][j] for a in tables]))
+class Nudge:
+    """A change to an unknown or a definition, at these indices if it has any."""
+
+    def __init__(self, indices: list[Any], change: Table) -> None:
+        self.indices, self.change = indices, change
 
 
-def _multiply(a: Table, b: Table) -> Table:
-    if len(a) == len(a[0]) == 1:
-        return [[a[0][0] * x for x in row] for row in b]
-    return [[sum(map(mul, row, column)) for column in zip(*b, strict=True)] for row in a]
-
-
-def _orthonormal(a: Table) -> Table:
-    """The first columns of I, reflected along each column of ``a``."""
-    if len(a) < len(a[0]):
-        raise ArithmeticError("too many columns to be orthonormal")
-    q = _table(len(a), len(a[0]), lambda i, j: int(i == j))
-    for v in zip(*a, strict=True):
-        c = Fraction(2, sum(map(mul, v, v)))
-        q = _multiply([[(i == j) - c * x * y for j, y in enumerate(v)] for i, x in enumerate(v)], q)
-    return q
-
-
-def _exact(x: Any) -> Any:
-    return int(x.numerator) if x.denominator == 1 else Fraction(x.numerator, x.denominator)
-
-
-@cache
-def allowed(symbol: Any, pool: Sequence[Any]) -> list[Any]:
-    """Those of the numbers that meet the assumptions of a symbol, or of an unknown function."""
-    facts = symbol.assumptions0 if isinstance(symbol, sp.Symbol) else symbol.default_assumptions
-    return [x for x in pool if all(getattr(sp.S(x), f"is_{f}") == v for f, v in facts.items())]
+# The indices of the sums, and the nudges of the derivatives, around a node.
+Local = tuple[tuple[Symbol, int | Nudge], ...]
 
 
 class Point:
@@ -59,104 +51,182 @@ class Point:
     Where an expression has no value, ``value`` raises ``ArithmeticError``.
     """
 
-    def __init__(self, sizes: dict[Any, int], pool: Sequence[Any], seed: int) -> None:
-        self.pool, self.rng = pool, random.Random(seed)
+    def __init__(self, sizes: dict[Symbol, int], pool: Sequence[Any], seed: int) -> None:
+        self.sizes, self.pool, self.seed = sizes, pool, seed
         self.values: dict[Any, Table] = {Node("symbol", value=s): [[n]] for s, n in sizes.items()}
-        self.length = cache(lambda n: int(n.xreplace({s: sizes.get(s, 2) for s in n.free_symbols})))
-        self.parts = cache(lambda node: set(walk(node)))
-        self.known: dict[Any, tuple[Table, Any]] = {}
+        self.known: dict[tuple[Node, Local], Table] = {}
         self.rounded = False  # By a derivative's step, or by exp, log and the like.
+        self.work = 0
 
-    def value(self, node: Node, local: dict[Any, Table]) -> Table:
-        """``local`` holds the indices of the sums, and the nudged unknowns, around ``node``."""
-        local = {k: x for k, x in local.items() if isinstance(k, tuple) or k in self.parts(node)}
-        if (key := (node, *local, *map(id, local.values()))) not in self.known:
-            self.known[key] = self._value(node, local), local  # Kept, so that no id is reused.
-        return self.known[key][0]
+    def set(self, unknown: Node, value: Table) -> None:
+        self.values[unknown] = value
+        self.known = {key: a for key, a in self.known.items() if unknown.value not in key[0].symbols}
 
-    def _value(self, node: Node, local: dict[Any, Table]) -> Table:
-        rows, columns = map(self.length, node.shape)
+    def differ(self, a: Table, b: Table) -> bool:
+        if a == b or not self.rounded:
+            return a != b
+        return any(abs(x - y) * 10**20 > 1 + abs(x) for x, y in zip(flat(a), flat(b), strict=True))
+
+    def value(self, node: Node, local: Local = ()) -> Table:
+        if local:
+            local = tuple([pair for pair in local if pair[0] in node.symbols])
+        if (node, local) not in self.known:
+            self.known[node, local] = self._kept_small(self._value(node, local))
+        return self.known[node, local]
+
+    def _kept_small(self, a: Table) -> Table:
+        self.work += 5 + len(a) * len(a[0])
+        if self.work > 600_000:
+            raise Undecided("it takes more work than the checker allows itself")
+        bits = max([(abs(x.numerator) | x.denominator).bit_length() for row in a for x in row])
+        if bits > 10_000:
+            raise Undecided("the numbers are too large")
+        if bits > 1000 and self.rounded:
+            return [[Fraction(x.numerator * _GRID // x.denominator, _GRID) for x in r] for r in a]
+        return a
+
+    def _value(self, node: Node, local: Local) -> Table:
+        rows, columns = node.shape[0].at(self.sizes), node.shape[1].at(self.sizes)
         if min(rows, columns) < 1:
             raise ArithmeticError("a matrix is empty")
+        if max(rows, columns) > 50:
+            raise Undecided("the matrices are too large")
         if node.op == "derivative":
             return self._derivative(node.args[0], node.args[1], local)
-        if node.op == "unit" and node.args[0].op == "symbol" and node.args[0] not in local:
-            self._draw(node.args[0], node.args[0], range(rows))
-        args = [self.value(arg, local) for arg in node.args[node.op == "sum" :]]
-        flat = [x for arg in args for row in arg for x in row]
-        if max(rows, columns) > 50 or any(abs(x.numerator) + x.denominator >> 10_000 for x in flat):
-            raise Undecided("the matrices or the numbers are too large")
+        if node.op == "sum":
+            return self._sum(node, local, table(rows, columns, lambda i, j: 0))
+        if node.op in UNKNOWNS:
+            places = [x for _, x in local if isinstance(x, int)]
+            return [places[-1:]] if places else self._nudged(node, self.draw(node), [], local)
+        args = [self.value(arg, local) for arg in node.args]
         match node.op:
-            case "indexed" if any(x.denominator >= _STEP.denominator for x in flat):
-                raise Undecided("an unknown function has no slope to work out")
-            case "symbol" | "matrix" | "symmetric" | "diagonal" | "orthonormal" | "indexed":
-                key = (node.value, *flat) if flat else node
-                return local.get(key) or self._draw(key, node, self.pool)
-            case "number":
-                return [[_exact(node.value)] * columns] * rows
-            case "identity" | "diag":
-                return _table(rows, columns, lambda i, j: (i == j) * (flat[i] if flat else 1))
-            case "unit" if flat[0] in range(rows):
-                return _table(rows, columns, lambda i, j: int(i == flat[0]))
-            case "table":
-                return _table(rows, columns, lambda i, j: flat[i * columns + j])
-            case "sum" if flat[0] % 1 == flat[1] % 1 == 0 and flat[1] >= flat[0] - 1:
-                index, first, last = Node("symbol", value=node.value), *map(int, flat)
-                steps = (local | {index: [[i]]} for i in range(first, last + 1))
-                return _add([self.value(node.args[0], step) for step in steps], rows, columns)
             case "add":
-                return _add(args, rows, columns)
-            case "times" | "entry":
-                return reduce(_multiply, args)
+                return tables.add(*args)
+            case "times":
+                return reduce(tables.multiply, args)
+            case "entry":
+                return _part(args[1], args[0], tables.transpose(args[2]))
             case "transpose":
-                return _table(rows, columns, lambda i, j: args[0][j][i])
+                return tables.transpose(args[0])
+            case "named":
+                return self._nudged(node, args[0], [a[0][0] for a in args[1:]], local)
+            case "number":
+                return [[tables.exact(node.value)] * columns] * rows
+            case "identity":
+                return tables.identity(rows, columns)
+            case "diag":
+                return table(rows, columns, lambda i, j: args[0][i][0] if i == j else 0)
+            case "unit" if args[0][0][0] in range(rows):
+                return [[int(i == args[0][0][0])] for i in range(rows)]
+            case "table":
+                return table(rows, columns, lambda i, j: args[i * columns + j][0][0])
             case "trace":
-                return [[sum(flat[:: len(args[0]) + 1])]]
-            case "determinant" | "inverse":
-                ratios = [[x.as_integer_ratio() for x in row] for row in args[0]]
-                determinant = _exact((a := DomainMatrix.from_list(ratios, sp.QQ)).det())
-                if node.op == "determinant":
-                    return [[determinant]]
-                if abs(determinant) > _STEP * self.rounded:
-                    return [list(map(_exact, row)) for row in a.inv().to_list()]
-            case "call" if not flat or abs(flat[-1]) < 500 or node.value in (sp.log, sp.sqrt):
-                x = node.value(*(sp.S(x) if x.denominator == 1 else sp.S(x).n(150) for x in flat))
-                if not x.is_Rational:
-                    x, self.rounded = x.n(150), True
-                if x.is_Rational or (x.is_Float and abs(x) < 1e30):
-                    return [[_exact(sp.Rational(x))]]
+                return [[sum(row[i] for i, row in enumerate(args[0]))]]
+            case "determinant":
+                return [[tables.determinant(args[0])]]
+            case "inverse":
+                return tables.inverse(args[0], STEP * 2**10 if self.rounded else 0)
+            case "pseudo-inverse":
+                result = tables.pseudo_inverse(args[0])
+                if max(map(abs, flat(result))) < 2**60:  # Or else a nudge has changed the rank.
+                    return result
+            case "indexed":
+                indices = [a[0][0] for a in args]
+                if any(x.denominator >= STEP.denominator for x in indices):
+                    raise Undecided("an unknown function has no slope to work out")
+                return self._nudged(node, self.draw(node, *indices), indices, local)
+            case "call":
+                return [[self._call(node.value, [a[0][0] for a in args])]]
         raise ArithmeticError("no real value here")
 
-    def _draw(self, key: Any, node: Node, pool: Sequence[Any]) -> Table:
+    def _call(self, function: str | Foreign, args: list[Any]) -> Any:
+        self.work += 20
+        if isinstance(function, Foreign):
+            result, rounded = function.evaluate(args)
+        else:
+            result, rounded = tables.function(function, args)
+        self.rounded |= rounded
+        return result
+
+    def _nudged(self, node: Node, value: Table, indices: list[Any], local: Local) -> Table:
+        for symbol, nudge in local:
+            if symbol == node.value and isinstance(nudge, Nudge) and nudge.indices == indices:
+                value = tables.add(value, nudge.change)
+        return value
+
+    def _sum(self, node: Node, local: Local, zero: Table) -> Table:
+        first, last = (self.value(limit, local)[0][0] for limit in node.args[1:])
+        if first % 1 or last % 1 or last < first - 1:
+            raise ArithmeticError("a sum's limits are not in order")
+        places = range(int(first), int(last) + 1)
+        if len(places) > 10_000:
+            raise Undecided("the sum is too long")
+        return tables.add(zero, *(self.value(node.args[0], (*local, (node.value, i))) for i in places))
+
+    def draw(self, node: Node, *indices: Any) -> Table:
+        """The value of an unknown. It does not depend on which others were drawn before it."""
+        key = (node.value, *indices) if node.op == "indexed" else node
         if key not in self.values:
-            if not (choices := allowed(node.value, pool)):
-                raise ArithmeticError("no number tried meets a symbol's assumptions")
-            rows, columns = map(self.length, node.shape)
-            a = _table(rows, columns, lambda i, j: self.rng.choice(choices))
-            for i in range(rows if node.op in ("symmetric", "diagonal") else 0):
-                for j in range(i):
-                    a[i][j] = a[j][i] = a[i][j] if node.op == "symmetric" else 0
-            self.values[key] = _orthonormal(a) if node.op == "orthonormal" else a
+            rng = random.Random(f"{self.seed} {node.value.name} {indices}")
+            self.values[key] = self._random(node, rng)
         return self.values[key]
 
-    def _derivative(self, of: Node, by: Node, local: dict[Any, Table]) -> Table:
+    def _random(self, node: Node, rng: random.Random) -> Table:
+        facts = node.value.facts
+        choices = [x for x in self.pool if accepts(node.value, x)]
+        if len(choices) < 2 and not node.value.accepts:
+            choices = [x for x in _SPARE if accepts(node.value, x)]
+        if not choices:
+            raise ArithmeticError("no number tried meets a symbol's assumptions")
+        rows, columns = (size.at(self.sizes) for size in node.shape)
+        if "one-hot" in facts and columns == 1:
+            return tables.transpose([rng.choice(tables.identity(rows, rows))])
+        if "one-hot" in facts:
+            return rng.choices(tables.identity(columns, columns), k=rows)
+        a = table(rows, columns, lambda i, j: rng.choice(choices))
+        if node.op == "orthonormal":
+            return tables.orthonormal(a)
+        if node.op == "diagonal":
+            return table(rows, columns, lambda i, j: a[i][j] if i == j else 0)
+        if node.op == "symmetric" and facts & {"definite", "semidefinite"}:
+            square = tables.multiply(tables.transpose(a), a)
+            return tables.add(square, tables.identity(rows, rows)) if "definite" in facts else square
+        if node.op == "symmetric":
+            return table(rows, columns, lambda i, j: a[min(i, j)][max(i, j)])
+        return a
+
+    def _derivative(self, of: Node, by: Node, local: Local) -> Table:
         """From the definition: nudge one entry each way, and divide the change by the step."""
-        variable = by.args[1] if by.op == "entry" else by
-        indices = [self.value(index, local)[0][0] for index in variable.args]
-        key, at = (variable.value, *indices) if indices else variable, self.value(variable, local)
+        at = self.value(by, local)
         self.value(of, local)  # Where it has no value, it has no slope.
+        self.rounded = True
 
         def slopes(i: int, j: int) -> Table:
-            def nudged(h: Fraction) -> Table:
-                moved = [row[:] for row in at]
-                moved[i][j] += h
-                return self.value(of, local | {key: moved})
+            ends = []
+            for step in STEP, -STEP:
+                change: Table = table(len(at), len(at[0]), lambda m, n: 0)
+                change[i][j] = step
+                ends.append(self.value(of, (*local, self._nudge(by, change, local))))
+            rise = tables.add(ends[0], tables.scale(-1, ends[1]))
+            return [[tables.exact(x * (STEP.denominator // 2)) for x in row] for row in rise]
 
-            a, b, self.rounded = nudged(_STEP), nudged(-_STEP), True
-            return _table(len(a), len(a[0]), lambda m, n: (a[m][n] - b[m][n]) / (2 * _STEP))
-
-        if by.op == "entry":
-            return slopes(*(sum(self.value(unit, local), []).index(1) for unit in by.args[::2]))
-        if len(at) == len(at[0]) == 1:
+        if by.shape == SCALAR:
             return slopes(0, 0)
-        return _table(len(at), len(at[0]), lambda i, j: slopes(i, j)[0][0])
+        if of.shape == SCALAR:
+            return table(len(at), len(at[0]), lambda i, j: slopes(i, j)[0][0])
+        return tables.transpose([flat(slopes(i, 0)) for i in range(len(at))])
+
+    def _nudge(self, by: Node, change: Table, local: Local) -> tuple[Symbol, Nudge]:
+        """The change to a whole variable that makes this change to its part ``by``."""
+        if by.op == "transpose":
+            return self._nudge(by.args[0], tables.transpose(change), local)
+        if by.op == "entry":
+            row, column = (tables.transpose(self.value(x, local)) for x in by.args[::2])
+            return self._nudge(by.args[1], reduce(tables.multiply, [row, change, column]), local)
+        indices = by.args[1:] if by.op == "named" else by.args
+        return by.value, Nudge([self.value(x, local)[0][0] for x in indices], change)
+
+
+def _part(a: Table, rows: Table, columns: Table) -> Table:
+    """The rows and columns that some rows of the identity pick out."""
+    return [[a[row.index(1)][column.index(1)] for column in columns] for row in rows]

@@ -9,8 +9,10 @@ import sympy as sp
 from sympy import Derivative, MatrixSymbol, Sum, Trace
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from lsq_checker.algebra.prover import Algebra
+from lsq_checker.algebra.prover import Algebra, prove
+from lsq_checker.claims import Claim, Relation
 from lsq_checker.reading.from_sympy import read
+from lsq_checker.work import Budget
 from lsq_helpers.proofs import check_equal
 
 N, D, K = sp.symbols("N D K", integer=True, positive=True)
@@ -119,7 +121,7 @@ def test_refutes_near_miss(name):
 @pytest.mark.parametrize("name", NEAR_MISSES)
 def test_algebra_alone_accepts_no_near_miss(name):
     left, right = (read(sp.sympify(side), {}) for side in NEAR_MISSES[name])
-    assert not any(Algebra(by_entries).proves(left, right) for by_entries in (False, True))
+    assert prove(Claim(Relation(left, right)), Budget()) is None
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,450 @@
+"""Turn an expression as written into a tree with shapes. Each kind of syntax has its method."""
+
+import re
+from collections.abc import Callable
+
+from lsq_checker import tree
+from lsq_checker.sizes import ONE, SCALAR, Size, Symbol, describe
+from lsq_checker.tree import Node, ShapeError, number
+from lsq_checker.work import Undecided
+
+from .grammar import ERRORS
+from .guesses import Guesses
+from .scopes import Definition, Scopes
+from .syntax import Syntax, parts, summed_letters, ungrouped
+from .usage import Key, Usage
+
+_WEIGHTS = ("W", "W~", "w", "w~", "β", "θ", "x")  # What a gradient is most likely by.
+
+
+def likely_variable(node: Node) -> Node | None:
+    unknowns = tree.unknowns(node)
+    by_name = {unknown.value.name: unknown for unknown in unknowns}
+    found = [by_name[name] for name in _WEIGHTS if name in by_name]
+    return found[0] if found else next(iter(unknowns), None) if len(unknowns) == 1 else None
+
+
+def sigmoid(a: Node) -> Node:
+    return tree.inverse(tree.add(number(1), tree.call("exp", tree.negative(a))))
+
+
+def _is_column(node: Node) -> bool:
+    return node.shape[1] is ONE and node.shape != SCALAR
+
+
+def with_ones(node: Node, other: Node) -> Node:
+    """Beside a vector, a plain 1 is a vector of ones."""
+    return number(1, other.shape) if node is number(1) and ONE in other.shape else node
+
+
+class Meaning(Scopes):
+    def __init__(self, usage: Usage, guesses: Guesses) -> None:
+        super().__init__(usage, guesses)
+        self.visits = 0
+        self.scalars: dict[tuple[int, int], bool] = {}  # For each name's place, for typesetting.
+
+    def node(self, syntax: Syntax) -> Node:
+        if self.visits > 100_000:
+            raise Undecided("written out in full, it is too large or too deeply nested")
+        node: Node = getattr(self, f"_{syntax.op}")(syntax)
+        self.visits += 1
+        if syntax.op in ("name", "number"):
+            self.scalars[syntax.place] = node.shape == SCALAR
+        return node
+
+    def _number(self, syntax: Syntax) -> Node:
+        return number(syntax.text)
+
+    def _ones(self, syntax: Syntax) -> Node:
+        self.scalars[syntax.place] = False
+        if syntax.below:
+            return number(1, (self.guesses.typed(syntax.below.partition("x")[0]), ONE))
+        return number(1, (self.guesses.open(f"ones at {syntax.place}", "N"), ONE))
+
+    def _name(self, syntax: Syntax) -> Node:
+        if syntax.text == "σ" and self.is_sigmoid(syntax) and "σ" in self.usage.called:
+            return self.node(self.usage.called["σ"][0]._replace(text=""))
+        return self.name(syntax)
+
+    def _first_unit(self, syntax: Syntax) -> Node:
+        return tree.unit(number(0), self.guesses.open(f"unit {syntax.place}"))
+
+    def _mean(self, syntax: Syntax) -> Node:
+        return self.mean(syntax.text)
+
+    def _group(self, syntax: Syntax) -> Node:
+        return self.node(syntax.args[0])
+
+    def _minus(self, syntax: Syntax) -> Node:
+        return tree.negative(self.node(syntax.args[0]))
+
+    def _add(self, syntax: Syntax) -> Node:
+        terms = [self.node(arg) for arg in syntax.args]
+        if vector := next((term for term in terms if _is_column(term)), None):
+            ones = (number(1), number(-1))
+            terms = [number(x.value, vector.shape) if x in ones else x for x in terms]
+        return tree.add(*terms)
+
+    def _product(self, syntax: Syntax) -> Node:
+        factors: list[Node] = []
+        joins = f"*{syntax.text}*"
+        for k, arg in enumerate(syntax.args):
+            before, after = joins[k], joins[k + 1]
+            is_one = arg.op == "number" and arg.text == "1"
+            if is_one and (" " in (before, after) or (k and self._takes_ones(factors[-1]))):
+                factor = self._ones(arg)
+            else:
+                factor = self.node(arg)
+            if k and before != " " and self._is_paired(factors, factor, before):
+                earlier = tree.times(*factors)
+                if before == "·":
+                    factors = [tree.times(tree.transpose(earlier), factor)]
+                else:
+                    factors = [self.by_entries(tree.times, earlier, factor)]
+            else:
+                factors.append(factor)
+        return tree.times(*factors)
+
+    def _takes_ones(self, before: Node) -> bool:
+        """X'*1 has a column of ones only if the reader has said that 1 is one."""
+        return Key("1") in self.declared and before.shape[1] is not ONE
+
+    def _is_paired(self, factors: list[Node], factor: Node, join: str) -> bool:
+        """Whether this is a dot product, or one entry by entry."""
+        if join == "⊙":
+            return SCALAR not in (factor.shape, tree.times(*factors).shape)
+        return _is_column(factor) and _is_column(factors[-1]) and _is_column(tree.times(*factors))
+
+    def by_entries(self, operation: Callable[..., Node], *wholes: Node) -> Node:
+        model = next((whole for whole in wholes if whole.shape != SCALAR), None)
+        if not model:
+            return operation(*wholes)
+        row, column = (
+            None if size is ONE else self.fresh(letter) for size, letter in zip(model.shape, "rc", strict=True)
+        )
+        entries = []
+        for whole in wholes:
+            if whole.shape != SCALAR:
+                tree.alike(model, whole, "{} and {} cannot be paired entry by entry")
+            entries.append(whole if whole.shape == SCALAR else tree.entry(whole, row, column))
+        node = operation(*entries)
+        if column:
+            node = tree.transpose(tree.stacked(node, column, model.shape[1]))
+        return tree.stacked(node, row, model.shape[0]) if row else node
+
+    def _fraction(self, syntax: Syntax) -> Node:
+        above, below = map(self.node, syntax.args)
+        if below.shape == SCALAR:
+            return tree.times(above, tree.inverse(below))
+        if _is_column(below) and any(x.value == "exp" for x in tree.walk(below)):
+            return self.by_entries(lambda a, b: tree.times(a, tree.inverse(b)), above, below)
+        raise ShapeError(f"you can divide only by a scalar, not by {describe(below.shape)}")
+
+    def _postfix(self, syntax: Syntax, apply: Callable[[Syntax], Node]) -> Node:
+        """In a(x)ᵀ, where a is no function, the ᵀ belongs to the bracket alone."""
+        base = syntax.args[0]
+        if base.op == "call" and (product := self.as_product(base)):
+            last = syntax._replace(args=(product.args[1], *syntax.args[1:]))
+            return self.node(product._replace(args=(product.args[0], last)))
+        return apply(base)
+
+    def _transpose(self, syntax: Syntax) -> Node:
+        def apply(base: Syntax) -> Node:
+            node = self.node(base)
+            if node.shape == SCALAR and syntax.text == "t" and "t" in self.usage.letters:
+                return tree.power(node, self.name(Syntax("name", text="t")))
+            if node.shape == SCALAR and syntax.text == "'" and self._is_primed_function(node):
+                return tree.derivative(node, tree.unknowns(node)[0])
+            return tree.transpose(node)
+
+        return self._postfix(syntax, apply)
+
+    def _is_primed_function(self, node: Node) -> bool:
+        """As in y' or (ln x)', where there is one scalar that it could be differentiated by."""
+        unknowns = tree.unknowns(node)
+        return node.op != "symbol" and len(unknowns) == 1 and unknowns[0].shape == SCALAR
+
+    def _dagger(self, syntax: Syntax) -> Node:
+        return self._postfix(syntax, lambda base: tree.pseudo_inverse(self.node(base)))
+
+    def _power(self, syntax: Syntax) -> Node:
+        def apply(base: Syntax) -> Node:
+            exponent = self.node(syntax.args[1])
+            is_e = base.op == "name" and self.usage.key(base) == Key("e") and not self._is_taken("e")
+            if is_e and exponent is not number(2):
+                return self._of_entries("exp", exponent)
+            node = self.node(base)
+            if exponent is number(2) and node.value == "sqrt" and base.op in ("norm", "bars", "function"):
+                return node.args[0]  # Less the root, which has no slope at 0.
+            if exponent.op == "times" and not exponent.symbols and node.shape == SCALAR:
+                if exponent is tree.times(number(1), tree.inverse(number(2))):
+                    return tree.call("sqrt", node)
+            return tree.power(node, exponent)
+
+        return self._postfix(syntax, apply)
+
+    def _is_taken(self, letter: str) -> bool:
+        return any(Key(letter) in names for names in (self.declared, self.definitions, self.arguments))
+
+    def _entry(self, syntax: Syntax) -> Node:
+        typed = re.findall("[a-z:]'?|[0-9]+", syntax.below)
+        if not re.fullmatch("[a-z0-9:,']+", syntax.below):
+            raise Undecided(f"the subscript {syntax.below} on a bracket has no meaning here")
+        if not syntax.below.endswith(",") and any(x.isdigit() for x in typed):
+            raise Undecided("it is not clear whether a numbered entry counts from 0 or from 1")
+        whole = self.node(syntax.args[0])
+        return self.entry(whole, [None if x == ":" else self.index(x) for x in typed])
+
+    def _norm(self, syntax: Syntax) -> Node:
+        inside = self.node(syntax.args[0])
+        if syntax.below not in ("", "2", "F", "f", "Fro", "fro"):
+            raise Undecided("the checker knows only the norm that is the root of the sum of squares")
+        if syntax.below == "2" and ONE not in inside.shape:
+            self.notes["‖·‖₂ of a matrix is taken as the root of the sum of its squares."] = None
+        return tree.call("sqrt", tree.squared_norm(inside))
+
+    def _bars(self, syntax: Syntax) -> Node:
+        inside = self.node(syntax.args[0])
+        if inside.shape == SCALAR:
+            return tree.call("abs", inside)
+        if inside.shape[0] is inside.shape[1] or (ONE not in inside.shape and syntax.args[0].op != "group" and syntax.args[0].op != "add"):
+            return tree.of_square("determinant", inside)
+        return tree.call("sqrt", tree.squared_norm(inside))
+
+    def _inner(self, syntax: Syntax) -> Node:
+        a, b = tree.alike(*map(self.node, syntax.args), "{} and {} have no inner product")  # type: ignore[call-arg]
+        product = tree.times(tree.transpose(a), b)
+        return product if product.shape == SCALAR else tree.of_square("trace", product)
+
+    def _of_entries(self, function: str, inside: Node) -> Node:
+        if inside.shape != SCALAR and inside.shape[0] is inside.shape[1]:
+            raise Undecided(f"{function} of a square matrix has two meanings")
+        return self.by_entries(lambda x: tree.call(function, x), inside)
+
+    def _function(self, syntax: Syntax) -> Node:
+        name, argument = syntax.text, syntax.args[0]
+        if name == "diag":
+            return self._diag(argument)
+        x = self.node(argument)
+        match name:
+            case "tr" | "det":
+                return tree.of_square("trace" if name == "tr" else "determinant", x)
+            case "inv" | "inverse":
+                return tree.power(x, number(-1))
+            case "pinv":
+                return tree.pseudo_inverse(x)
+            case "transpose":
+                return tree.transpose(x)
+            case "norm":
+                return tree.call("sqrt", tree.squared_norm(x))
+            case "exp" | "ln" | "sqrt" | "abs":
+                return self._of_entries("log" if name == "ln" else name, x)
+            case "sigmoid":
+                return self.by_entries(sigmoid, x)
+            case "tanh":
+                twice = self.by_entries(sigmoid, tree.times(number(2), x))
+                return tree.minus(tree.times(number(2), twice), number(1, x.shape))
+            case "logit":
+                return tree.call("log", tree.times(x, tree.inverse(tree.minus(number(1), x))))
+            case "softmax" if _is_column(x):
+                powers = self._of_entries("exp", x)
+                total = tree.times(tree.transpose(number(1, x.shape)), powers)
+                return tree.times(tree.inverse(total), powers)
+        raise Undecided(f"the checker has no rules for {name} here")
+
+    def _diag(self, argument: Syntax) -> Node:
+        """Of a column, of entries with a free index as in diag(yₙ(1 - yₙ)), or of a matrix."""
+        if argument.op == "call":
+            argument = self.as_product(argument) or argument
+        if argument.op == "product" and all(x.op in ("name", "group") for x in argument.args):
+            argument = argument._replace(text=argument.text.replace(" ", "*"))
+        letters = self._free_letters(argument)
+        if len(letters) == 1:
+            place = self.fresh(letters[0])
+            with self.inside({letters[0]: place}):
+                body = self.node(argument)
+            x = tree.stacked(body, place, self.range_of(place, body))
+        else:
+            x = self.node(argument)
+        if ONE not in x.shape:
+            place = self.fresh("i")
+            tree.of_square("diagonal", x)
+            return tree.stacked(tree.entry(x, place, place), place, x.shape[0])
+        if x.shape == SCALAR:
+            raise ShapeError("diag needs a vector or a matrix, and this is a scalar")
+        x = x if _is_column(x) else tree.transpose(x)
+        return Node("diag", x, shape=(x.shape[0], x.shape[0]))
+
+    def _free_letters(self, syntax: Syntax) -> list[str]:
+        found = [x for part in parts(syntax) if part.op == "name" for x in self.usage.split(part)[1]]
+        bound = [x for part in parts(syntax) if part.op == "sum" for x in summed_letters(part.below)]
+        return [x for x in dict.fromkeys(found) if x not in bound and x not in self.indices]
+
+    def _sum(self, syntax: Syntax) -> Node:
+        below, body = syntax.below, syntax.args[0]
+        letters = summed_letters(below) or self._free_letters(body)
+        if not below and len(letters) > 1 and body.op == "sum":
+            letters = letters[:1]
+        if re.search("[∈<≤:]", below) or (not below and len(letters) > 1):
+            raise Undecided("the checker sums only over the whole range of a named index")
+        if not letters:
+            whole = self.node(body)
+            if whole.shape == SCALAR:
+                raise Undecided("say which index the sum is over, as in sum_n")
+            rows, columns = (number(1, (size, ONE)) for size in whole.shape)
+            return tree.times(tree.transpose(rows), whole, columns)
+        places = {letter: self.fresh(letter) for letter in letters}
+        other = self.index(below.partition("≠")[2]) if "≠" in below else None
+        with self.inside(places):
+            node = self.node(body)
+        if syntax.text == "∏":
+            node = tree.call("log", node)
+        limits = self._limits(syntax)
+        for letter, place in reversed(places.items()):
+            if "=0" in below and any(x.op == "name" and x.text == letter for x in parts(body)):
+                raise Undecided("the checker counts a sum's index from 1")
+            size = self.range_of(place, node, *limits)
+            if other:
+                same = tree.entry(tree.identity(size), place, other)
+                node = tree.times(tree.minus(number(1), same), node)
+            node = tree.total(node, place, size)
+        return tree.call("exp", node) if syntax.text == "∏" else node
+
+    def _limits(self, syntax: Syntax) -> list[Size]:
+        first, _, last = syntax.below.partition("=")[2].replace("...", "..").partition("..")
+        if len(syntax.args) > 1:
+            signs = {"add": "", "minus": "-", "group": ""}
+            last = "".join(signs.get(x.op, "+" + x.text) for x in parts(syntax.args[1]))
+            last = last.replace("-+", "-").lstrip("+")
+        if first.strip(",") not in ("", "0", "1") or not re.fullmatch(r"(\w([-+]\d)?|\d+)?", last.strip(",")):
+            raise Undecided("the checker sums only over the whole range of an index")
+        if not last or last in self.indices:
+            if last:
+                raise Undecided("the checker sums only over the whole range of an index")
+            return []
+        size = self.guesses.typed(last.strip(","))
+        return [self.guesses.settled(size.plus(1)) if first == "0" else size]
+
+    def is_sigmoid(self, name: Syntax) -> bool:
+        key = self.usage.key(name)
+        declared = self.declared.get(key)
+        is_free = key not in self.definitions and key not in self.arguments
+        return key == Key("σ") and is_free and not (declared and (declared.form or declared.facts))
+
+    def definition_of(self, name: Syntax) -> Definition | None:
+        return self.definitions.get(self.usage.key(name))
+
+    def parameters_of(self, definition: Definition) -> tuple[Syntax, ...]:
+        """After E = ..., a call such as E(W*) sets the weights."""
+        if definition.parameters or definition.key.letter not in ERRORS:
+            return definition.parameters
+        variable = likely_variable(self.expand(definition, list(map(self.index, definition.letters))))
+        return (Syntax("name", text=variable.value.name, place=(-1, 0)),) if variable else ()
+
+    def as_product(self, call: Syntax) -> Syntax | None:
+        """The product that a name and a bracket make, if the name is no function."""
+        name, *args = call.args
+        definition = self.definition_of(name)
+        if len(args) > 1 or (definition and definition.parameters) or self.is_sigmoid(name):
+            return None
+        if definition:
+            whole = self.name(name)
+            named = {symbol.name for symbol in whole.symbols}
+            is_inside = args[0].op == "name" and args[0].text in named and whole.shape == SCALAR
+            if is_inside or (whole.shape == SCALAR and name.text in ERRORS):
+                return None
+            if args[0].op == "name" and args[0].text in named and not self.usage.key(name).is_capital:
+                return None
+        elif self.usage.key(name) not in self.declared and name.text[0] in "φypghEJLfFℓ":
+            if args[0].op == "name" or name.text in "EJf":
+                return None
+        for _ in call.text:
+            name = Syntax("transpose", (name,), "T")
+        return Syntax("product", (name, Syntax("group", (args[0],))), " ")
+
+    def arguments_of(self, call: Syntax, definition: Definition) -> dict[Key, Node]:
+        parameters, args = self.parameters_of(definition), call.args[1:]
+        keys = [self.usage.key(parameter) for parameter in parameters]
+        if not definition.parameters and all(arg.op == "name" for arg in args):
+            inside = {symbol.name for symbol in self.name(call.args[0]).symbols}
+            if all(str(self.usage.key(arg).whole) in inside or arg.text.upper() in inside for arg in args):
+                return {}
+        if len(args) != len(parameters):
+            if all(arg.op == "name" and "*" not in arg.text for arg in args):
+                return {}
+            raise Undecided(f"{definition.key} is defined with {len(parameters)} arguments")
+        found = {}
+        for key, parameter, arg in zip(keys, parameters, args, strict=True):
+            if key.indices and (arg.text, arg.below) != (parameter.text, parameter.below):
+                raise Undecided(f"define {definition.key} with an argument that has no index")
+            if not key.indices:
+                found[key] = self.node(arg)
+            tilde = Key(key.letter + "~", key.label)
+            if arg.op == "name" and not key.indices and tilde in self.usage.keys:
+                found[tilde] = self.node(arg._replace(text=arg.text + "~"))
+        return found
+
+    def _call(self, syntax: Syntax) -> Node:
+        if product := self.as_product(syntax):
+            return self.node(product)
+        name, *args = syntax.args
+        definition = self.definition_of(name)
+        self.scalars[name.place] = True
+        if not definition and self.is_sigmoid(name):
+            return self.by_entries(lambda a: self._primed(sigmoid, a, syntax.text), self.node(args[0]))
+        if not definition:
+            return self._undefined_call(syntax)
+        places = [self.index(letter) for letter in self.usage.split(name)[1]]
+        arguments = self.arguments_of(syntax, definition)
+        if len(arguments) != 1 and syntax.text:
+            raise Undecided("a prime needs a function of one argument")
+        if len(arguments) != 1:
+            return self.expand(definition, places, arguments)
+        ((key, value),) = arguments.items()
+        model = self.look_up(key, [], [])
+
+        def at(x: Node) -> Node:
+            return self._primed(lambda a: self.expand(definition, places, {key: a}), x, syntax.text)
+
+        if name.text in "σgs" and model.shape == SCALAR:
+            return self.by_entries(at, value)
+        if name.text not in "σgs":
+            tree.alike(model, value, f"{name.text} takes {{}}, and is given {{}}")
+        node = at(value)
+        self.scalars[name.place] = node.shape == SCALAR
+        return node
+
+    def _primed(self, function: Callable[[Node], Node], at: Node, primes: str) -> Node:
+        if not primes:
+            return function(at)
+        moved = self.movable(at)
+        with self.inside():
+            node = function(moved)
+        for _ in primes:
+            node = tree.derivative(node, moved)
+        return node
+
+    def movable(self, value: Node) -> Node:
+        """The value under a name of its own, so that a derivative can be taken there."""
+        return tree.named(Symbol(f"@{self.depth}.{value.depth}"), value)
+
+    def _undefined_call(self, syntax: Syntax) -> Node:
+        """φ(xₙ) is row n of Φ, and y(xₙ) is yₙ."""
+        name, first = syntax.args[:2]
+        if name.text[0] in "φy" and first.op == "name" and not syntax.text:
+            letters = self.usage.split(first)[1]
+            if letters or name.text[0] == "φ" or self.is_defined(self.usage.key(name)):
+                return self.name(name._replace(below="".join(letters) + name.below))
+        raise Undefined(name)
+
+    def _argmin(self, syntax: Syntax) -> Node:
+        raise Undecided("for an argmin, set the gradient to zero")
+
+
+class Undefined(Undecided):
+    """A function is used, or differentiated, and nothing says what it is."""
+
+    def __init__(self, name: Syntax) -> None:
+        shown = name.text or "the function"
+        super().__init__(f"nothing says what {shown} is, so write {shown} = ... above")
+        self.name = ungrouped(name).text

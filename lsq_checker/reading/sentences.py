@@ -1,0 +1,101 @@
+"""What the words of a sentence say of its subject: a shape, and traits such as "symmetric"."""
+
+import re
+from typing import NamedTuple
+
+from . import words
+from .pieces import SHAPE, SIZE
+
+_ONE, _ZERO = r"(?:one|1|unity)\b", r"(?:zero|0)\b"
+_ADDS_TO = r"(?:sums?|summing|adds?)(?: up)? to"
+# In order: each pattern takes its words out of the sentence.
+_TRAITS = [
+    ("singular", r"(?:not|n't)(?: \w+){0,3}? (?:invertible|full(?:[- ]\w+)?[- ]rank)|rank[- ]deficient"),
+    ("", r"(?:not|n't|without)(?: necessarily| assumed| be| to| being)* [\w-]+(?: (?:semi-?)?definite)?"),
+    ("invertible", r"invertible|non-?singular"),
+    ("singular", r"singular(?! v)|(?<!in)dependent columns|collinear"),
+    ("full row rank", r"full[- ]row[- ]rank|(?:linearly )?independent rows"),
+    ("full column rank", r"full[- ](?:col\w*[- ])?rank|(?:linearly )?independent columns"),
+    ("full column rank", r"columns .*linearly independent"),
+    ("first column ones", r"first column .*?\b(?:ones|1 ?'? s|1)\b|(?:leading|bias) column(?: of ones)?"),
+    ("first column ones", r"(?:contains|includes|has|with) a column of (?:all )?(?:ones|1 ?'? s)"),
+    ("ones", r"(?:all[- ]?)?ones|of (?:all )?1 ?'? s"),
+    ("one-hot", r"one[- ]hot(?: encoded| coded| coding| encoding)?|1 - of-k(?: cod\w+)?"),
+    ("centred", rf"(?:mean-|column-)?cent(?:red|ered)|zero[- ]mean|mean {_ZERO}|{_ADDS_TO} {_ZERO}"),
+    ("columns sum to one", rf"columns?\b(?!.*rows?).*?{_ADDS_TO} {_ONE}"),
+    ("sums to one", rf"{_ADDS_TO} {_ONE}"),
+    ("skew", r"(?:skew|anti)[- ]?symmetric"),
+    ("projection", r"(?:orthogonal )?project(?:ion|or)(?! onto| on)"),
+    ("idempotent", r"idempotent"),
+    ("orthonormal rows", r"orthonormal rows|rows .*orthonormal"),
+    ("orthonormal", r"orthonormal"),
+    ("orthogonal", r"(?<!columns )(?:orthogonal|perpendicular|rotation)(?! to| columns| rows)"),
+    ("unit", rf"unit(?:[- ](?:length|norm))?(?! variance)|(?:length|norm) {_ONE}"),
+    ("semidefinite", r"(?:positive[- ])?semi[- ]?definite|psd"),
+    ("definite", r"positive[- ]definite|\bs?pd\b"),
+    ("symmetric", r"symmetric|covariance|scatter"),
+    ("diagonal", r"diagonal"),
+    ("identity", r"identity"),
+    ("binary", r"binary|in [({] 0 , 1 [)}](?= ?$)"),
+    ("sign", r"in [({] (?:- 1 , (?:\+ )?1|(?:\+ )?1 , - 1) [)}]"),
+    ("chance", r"in \[ 0 , 1 \]|probabilit(?:y|ies)|between 0 and 1"),
+    ("nonnegative", r"non-?negative"),
+    ("positive", r"(?:strictly )?positive"),
+    ("nonzero", r"non-?zero"),
+    ("mean", r"(?:is|be) the (?:sample |data )?(?:mean|average)(?: vector)?(?! of class)"),
+    ("commute", r"commut\w+"),
+    ("square", r"square\b"),
+]
+_PATTERNS = [(trait, re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])")) for trait, pattern in _TRAITS]
+_LENGTH = re.compile(
+    rf"({SIZE}) - (?:vector|dim)|(?:length|size|dimension) ({SIZE})|R \^ (?:[{{(] )?({SIZE})|^: ({SIZE})$"
+)
+
+
+class Description(NamedTuple):
+    """``form`` is "scalar", "column", "row" or nothing. ``vague`` says that words were left over."""
+
+    shape: tuple[str, str] | None
+    form: str
+    traits: frozenset[str]
+    vague: bool
+
+
+def description(before: str, after: str) -> Description:
+    """From the words before the subject and after it, each token with a space after it."""
+    if after and not re.search(r"\b(?:rows?|columns?|entries) of$", before):
+        before = " ".join(re.findall(r"\b(?:matrix|vector|scalar)s?$", before))
+    text, traits = f"{before} {after}".strip(), set()
+    for trait, pattern in _PATTERNS:
+        text, count = pattern.subn(" ", text)
+        if count and trait:
+            traits.add(trait)
+    shape, form = None, ""
+    if found := SHAPE.search(re.sub(r"R \^ [({] (.*?) [)}](?! [x×*])", r"\1", text)):
+        shape = found[1], found[2]
+    elif (found := _LENGTH.search(text)) and len(size := found[found.lastindex or 0]) < 10:
+        if not re.search("[a-z]{2}", size):
+            shape = size, "1"
+    noun = re.search(r"row vector|vector|matri|scalar|number|\bin R$|(?:is|a) (?:real|constant)$", text)
+    if noun and noun[0] != "matri" and not re.search("(?:rows?|columns?) of", before):
+        form = {"row vector": "row", "vector": "column"}.get(noun[0], "scalar")
+    if shape and form == "row" and shape[1] == "1":
+        shape = "1", shape[0]
+    left = [word for word in text.split() if len(word) > 1 and word[:2].isalpha() and word.islower()]
+    vague = any(word not in words.HARMLESS and word not in words.IS for word in left)
+    return Description(shape, form, frozenset(traits), vague or "function of" in text)
+
+
+def describes(text: str) -> bool:
+    found = description("", text)
+    return bool(found.shape or found.form or found.traits)
+
+
+def subject_meant(text: str) -> str:
+    """X or T, where a remark such as "the data are centred" states a fact and names neither."""
+    traits = description("", text).traits
+    if traits & {"one-hot", "sums to one"} and re.search("target|label|one.hot", text):
+        return "T"
+    if "centred" in traits and re.search("data|feature|input", text):
+        return "X"
+    return "X" if traits & {"full column rank", "singular"} else ""

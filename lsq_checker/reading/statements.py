@@ -1,0 +1,403 @@
+"""Gather the pieces of the rows into equations and sentences, in the order in which they apply."""
+
+import re
+from dataclasses import dataclass, field
+
+from . import words
+from .pieces import SHAPE, Piece, pieces, spelt
+from .sentences import describes, subject_meant
+from .syntax import Choices, Syntax, Unreadable
+from .tokens import CLOSING, OPENING, OPERATORS, Token
+
+_NONE = Piece("stop", [])
+
+
+@dataclass(eq=False)
+class Side:
+    """What stands between two relations. ``sign`` is the relation before it, if any."""
+
+    sign: str
+    row: int
+    tokens: list[Token] = field(default_factory=list)
+    syntax: Syntax | None = None
+    problem: Unreadable | None = None
+
+
+@dataclass(eq=False)
+class Equation:
+    """One side or more. If it starts with a relation, it ``continues`` an earlier equation.
+
+    Its ``cues`` come from the words round it: "let", "assume", "so", "zero" (a derivative is set to
+    it), "fact" (about the data), "reason" (in the margin), "recall" and "words" (any at all).
+    """
+
+    sides: list[Side]
+    cues: set[str]
+    continues: "Equation | None" = None
+    conditions: list[tuple[str, str, str]] = field(default_factory=list)  # Such as j ≠ k.
+
+    @property
+    def row(self) -> int:
+        return self.sides[0].row
+
+    @property
+    def root(self) -> "Equation":
+        return self.continues.root if self.continues else self
+
+
+@dataclass(eq=False)
+class Sentence:
+    """Something said of some names, such as "A and B are symmetric"."""
+
+    row: int
+    sides: list[Side]  # The subjects.
+    before: str
+    after: str
+    cues: set[str]
+    column: int = 0
+
+
+Statement = Equation | Sentence
+
+
+def statements(
+    rows: list[list[Token]], choices: Choices, start: Equation | None = None
+) -> tuple[list[Statement], dict[int, list[Token]]]:
+    """The statements, and for each row the tokens that are only remarks."""
+    gatherer = _Gatherer(choices)
+    gatherer.chain = start
+    cut = [pieces(row) for row in rows]
+    for k, row in enumerate(cut):
+        later = (piece for other in cut[k + 1 :] for piece in other if piece.kind != "label")
+        following = next(later, _NONE)
+        gatherer.row(row, following.kind == "math" and following.tokens[0].kind == "relation")
+    used = {(x.row, x.column) for x in gatherer.used}
+    remarks = {row[0].row: [x for x in row if (x.row, x.column) not in used] for row in rows if row}
+    return gatherer.found, remarks
+
+
+def _balance(tokens: list[Token]) -> int:
+    return sum((token.kind in OPENING) - (token.kind in CLOSING) for token in tokens)
+
+
+def _split(tokens: list[Token]) -> list[Side]:
+    """At each relation, but for the = in a subscript such as that of f|_{W = V}."""
+    sides = [Side("", tokens[0].row)]
+    for token in tokens:
+        so_far = sides[-1].tokens
+        evaluating = any(x.kind == "at" for x in so_far) and _balance(so_far) > 0
+        if token.kind == "relation" and not evaluating:
+            sides.append(Side(token.text, token.row))
+        else:
+            so_far.append(token)
+    return sides
+
+
+class _Gatherer:
+    def __init__(self, choices: Choices) -> None:
+        self.choices = choices
+        self.found: list[Statement] = []
+        self.used: list[Token] = []
+        self.chain: Equation | None = None  # What a line that starts with = carries on.
+        self.interrupted: Equation | None = None  # The chain before a let.
+        self.may_run_on = False
+        self.carried: set[str] = set()  # Cues from a row of words, for the next equation.
+        self.conditions: list[tuple[str, str, str]] = []
+        self.lead: list[Piece] = []  # The words and stray mathematics since the last statement.
+        self.last: Statement | None = None  # The last statement of this sentence.
+        self.main: Equation | None = None  # The last equation of this row.
+
+    def row(self, row: list[Piece], next_continues: bool) -> None:
+        self.may_run_on &= bool(row)
+        self.main = None
+        self._read(row, next_continues, aside=False)
+
+    def _read(self, row: list[Piece], next_continues: bool, aside: bool) -> None:
+        self.lead, self.last, at = [], None, 0
+        while at < len(row):
+            piece, rest = row[at], row[at + 1 :]
+            at += 1
+            if piece.kind == "aside":
+                state = self.lead, self.last
+                self._read(pieces(piece.tokens[1:-1]), False, aside=True)
+                self.lead, self.last = state
+            elif piece.kind in ("stop", "arrow"):
+                self._end_sentence(aside)
+                if piece.kind == "arrow":
+                    self.carried.add("so")
+                    self.may_run_on = False
+            elif piece.kind == "math":
+                is_last = all(x.kind in ("label", "aside", "stop", ",") for x in rest)
+                at += self._math(piece, rest, next_continues and is_last, aside)
+            elif piece.kind != "label":
+                self.lead.append(piece)
+        self._end_sentence(aside)
+
+    def _end_sentence(self, aside: bool) -> None:
+        said = spelt([token for piece in self.lead for token in piece.tokens])
+        if self.lead and not (aside and self.main):
+            cues, first = self._cues(aside), self.lead[0].tokens[0]
+            subject = subject_meant(said)
+            if subject:
+                side = Side("", first.row, [first._replace(kind="name", text=subject, column=-1)])
+                self._place(Sentence(first.row, [side], "", said, cues | {"unnamed"}))
+            elif said.startswith(("assum", "suppos")) and not self.last and said[-1] != ":":
+                self._place(Sentence(first.row, [], "", said, cues))
+            if not self.last and not aside:
+                kept = {"zero", "so", "assume", "gradient", "hessian"} if said[-1:] == ":" else {"zero"}
+                self.carried |= cues & kept
+        elif aside and self.main and "zero" in self._cues(aside):
+            self.main.cues.add("zero")
+        self.lead, self.last = [], None
+
+    def _cues(self, aside: bool) -> set[str]:
+        said = [piece.word for piece in self.lead if piece.word]
+        cues = set(self.carried) if not aside and not self.main else set()
+        inherited = self.last.cues & {"let", "assume", "reason", "where", "if"} if self.last else set()
+        turn = max((k for k, word in enumerate(said) if word in words.THEREFORE), default=-1)
+        if turn >= 0 or "so" in self.carried:
+            cues.add("so")
+        elif set(said) <= {"and", "also", "that", "the"}:
+            cues |= inherited
+        late = set(said[turn + 1 :])
+        if said and said[-1] in ("have", "find"):
+            late = set()
+        if late & words.ASSUME or (turn < 0 and isinstance(self.last, Sentence) and "with" in late):
+            cues.add("assume")
+        if said and said[-1] in (*words.LET, "set", "setting"):
+            cues.add("let" if said[-1] in words.LET else "set")
+        if aside or (late & words.BECAUSE and self.main):
+            cues.add("reason")
+        elif late & words.BECAUSE or late & {"recall", "note", "identity", "rule"}:
+            cues.add("recall")
+        if late & words.WHERE and (self.main or said[0] == "where"):
+            cues = cues - {"reason"} | {"where"}
+        elif late & words.PROVIDED and self.main and not late & words.BECAUSE:
+            cues = cues - {"reason"} | {"if", "assume"}
+        tests = {"zero": words.TO_ZERO, "fact": words.OF_THE_DATA, "hessian": {"hessian"}}
+        tests["gradient"] = {"gradient", "derivative", "grad"}
+        cues |= {cue for cue, signs in tests.items() if set(said) & signs}
+        if isinstance(self.last, Sentence) and self.last.cues & {"vague", "unnamed"}:
+            cues.add("fact")
+        return cues | {"words"} if said else cues
+
+    def _place(self, statement: Statement) -> None:
+        """A where applies to the whole chain that it follows, an if or a reason to one line."""
+        anchor = self.main or self.chain
+        if anchor and anchor.root in self.found and "where" in statement.cues:
+            self.found.insert(self.found.index(anchor.root), statement)
+        elif self.main in self.found and self.main and statement.cues & {"if", "reason"}:
+            self.found.insert(self.found.index(self.main), statement)
+        else:
+            self.found.append(statement)
+        self.last, self.lead = statement, []
+
+    def _math(self, piece: Piece, rest: list[Piece], continued: bool, aside: bool) -> int:
+        """Returns how many of the pieces after it were used too."""
+        text = spelt(piece.tokens)
+        said = [x.word for x in self.lead if x.word]
+        if not aside and not self.lead and self._runs_on(piece):
+            self._check_after(piece, rest)
+            return 0
+        if found := re.fullmatch(r"([i-n]) (=|≠) ([i-n])", text):
+            condition = (found[1], found[2], found[3])
+            (self.main.conditions if self.main else self.conditions).append(condition)
+            return 0
+        if re.fullmatch(r"[i-n] = [01]( \.\.\..*)?|1 ≤ [i-n] ≤ \w", text):  # For n = 1, ..., N.
+            return next((k for k, x in enumerate(rest) if x.kind not in (",", "math")), len(rest))
+        if piece.has_relation:
+            self._equation(piece, rest, aside)
+            return 0
+        if taken := self._sentence(piece, rest, aside):
+            return taken - 1
+        if aside:
+            self.lead.append(piece)
+        elif not said and not self.last and all(x.kind != "word" for x in rest[:1]):
+            if piece.is_name and rest[:1] and rest[0].kind in (",", ":"):
+                self.lead.append(piece)
+            else:
+                self._equation(piece, rest, aside)
+        elif not self._said_in_words(piece, said, rest, continued):
+            if self.main and (piece.tokens[0].kind in OPERATORS or not said) and self.last is self.main:
+                if piece.tokens[0].kind != "-" or len(piece.tokens) > 1:
+                    why = "this mathematics is cut off from the rest by words or a comma"
+                    self.main.sides[-1].problem = Unreadable(why, piece.tokens[0])
+            self.lead.append(piece)
+        return 0
+
+    def _said_in_words(self, piece: Piece, said: list[str], rest: list[Piece], continued: bool) -> bool:
+        """Such as "the gradient is ...", "which is ..." and "minimise ..."."""
+        token, cues = piece.tokens[0], self._cues(False)
+        stated = bool(self.lead) and (self.lead[-1].kind == ":" or self.lead[-1].word in ("is", "gives"))
+        ends = all(x.kind != "word" for x in rest[:1]) and "reason" not in cues
+        equals = token._replace(kind="relation", text="=", column=-2)
+        stray = [x for x in self.lead if x.kind == "math"]
+        if not ends or SHAPE.fullmatch(spelt(piece.tokens)) or (piece.is_name and not continued):
+            return False
+        is_operator = token.kind in ("∇", "∂", "frac") or token.text == "d"
+        if stated and cues & {"gradient", "hessian"} and not is_operator and "zero" not in cues:
+            nabla = [token._replace(kind="∇", column=-3)] * (2 if "hessian" in cues else 1)
+            for before, x in zip(self.lead, self.lead[1:], strict=False):
+                if x.kind == "math" and before.word in ("to", "wrt", "w.r.t.", "w.r.t", "in"):
+                    nabla += [token._replace(kind="by", column=-3), *x.tokens]
+            for before, x in zip(self.lead, self.lead[1:], strict=False):
+                if x.kind == "math" and before.word == "of":
+                    brackets = (token._replace(kind=kind, column=-3) for kind in "()")
+                    nabla += [next(brackets), *x.tokens, next(brackets)]
+            self._equation(Piece("math", [*nabla, equals, *piece.tokens]), rest, False)
+        elif said[-2:] in (["which", "is"], ["this", "is"]) and self.chain and not stray:
+            self._equation(Piece("math", [equals, *piece.tokens]), rest, False)
+        elif stated or re.match("m(in|ax)", "".join(said[-1:])):
+            self._equation(piece, rest, False)
+        elif continued and (not self.chain or not self.main and not set(said) & words.BECAUSE):
+            if self.chain and self.chain.continues and not set(said) & {"now", "next", "also", "then"}:
+                return False
+            self._equation(piece, rest, False)
+        else:
+            return False
+        return True
+
+    def _runs_on(self, piece: Piece) -> bool:
+        """Add it to the last side, if it is the rest of that side."""
+        if not self.chain or not self.may_run_on or self.last:
+            return False
+        side, (first, *others) = self.chain.sides[-1], _split(piece.tokens)
+        if not first.tokens:
+            if not side.tokens and len(self.chain.sides) > 1:
+                self.chain.sides.pop()  # The = was written twice.
+            return False
+        alone = len(self.chain.sides) == 1 and not self.chain.continues
+        start = first.tokens[0]
+        if not side.tokens:
+            runs_on = True
+        elif _balance(side.tokens) > 0:
+            runs_on = _balance(side.tokens + first.tokens) == 0 or not others
+        elif side.tokens[-1].kind in OPERATORS:
+            runs_on = alone or not others
+        elif start.kind == "-" and others:
+            runs_on = alone or (bool(self.chain.continues) and start.column > side.tokens[0].column)
+        elif start.kind == "-" and not alone and not self.chain.continues:
+            runs_on = self.choices.pick("leading minus", "runs on", "starts anew") == "runs on"
+        else:
+            runs_on = start.kind in ("+", "-", "*", "·", *CLOSING)
+        if runs_on:
+            if not side.tokens:
+                side.row = start.row
+            side.tokens += first.tokens
+            self.chain.sides += others
+            self.used += piece.tokens
+            self.main = self.last = self.chain
+        return runs_on
+
+    def _equation(self, piece: Piece, rest: list[Piece], aside: bool) -> None:
+        sides, cues = _split(piece.tokens), self._cues(aside)
+        if self.main and self.main.continues and not self.lead[-1:] == [] and not cues & {"words"}:
+            if not self.lead[-1].tokens[0].text:
+                cues.add("reason")  # It stands in the margin.
+        equation = Equation(sides, cues)
+        if not sides[0].tokens:
+            if self.interrupted and self.choices.pick("after a let", "chain", "let") == "chain":
+                self.chain = self.interrupted
+            if aside:
+                return
+            if self.chain:
+                cues -= {"reason", "where", "if", "assume", "let", "set", "recall"}
+                equation = Equation(sides[1:], cues, self.chain, [*self.chain.conditions])
+            else:
+                sides[0].problem = Unreadable("there is nothing before this sign", piece.tokens[0])
+        before = self.lead[-1] if self.lead else _NONE
+        if len(self.lead) == 1 and before.word and not words.is_english(before.word):
+            why = f"“{before.tokens[0].text}” is no name that the checker knows"
+            equation.sides[0].problem = Unreadable(why, before.tokens[0])
+        if len(sides) == 2 and spelt(sides[1].tokens) == "0" and sides[1].sign in "≥>":
+            while len(self.lead) > 1 and self.lead[-1].kind == "," and self.lead[-2].is_name:
+                self.found.append(Equation(_split(self.lead[-2].tokens) + sides[1:], cues))
+                del self.lead[-2:]
+        self._place(equation)
+        if "reason" in cues:
+            return
+        self.used += piece.tokens
+        self._check_after(piece, rest, equation)
+        if cues & {"where", "if"}:
+            return
+        equation.conditions += self.conditions
+        self.main, self.carried, self.conditions = equation, set(), []
+        is_open = self.chain and (self.chain.continues or len(self.chain.sides) == 1)
+        self.interrupted = self.chain if is_open and "let" in cues else None
+        if not (is_open and "assume" in cues):
+            self.chain = equation
+        self.may_run_on = self.chain is equation
+
+    def _check_after(self, piece: Piece, rest: list[Piece], equation: Equation | None = None) -> None:
+        """Words straight after an equation must not be part of its mathematics."""
+        equation = equation or self.chain
+        if not equation or not rest or not rest[0].word:
+            return
+        token, side = rest[0].tokens[0], equation.sides[-1]
+        if rest[0].word == "zero" and not side.tokens:
+            side.tokens = [token._replace(kind="number", text="0")]
+            return
+        lone = all(x.kind != "word" for x in rest[1:2])
+        suspect = rest[0].word in words.OPERATIONS or (lone and not words.is_english(rest[0].word))
+        if piece.tokens[-1].kind in OPERATORS or (suspect and token.gap < 2):
+            why = f"“{token.text}” is no name or operation that the checker knows"
+            side.problem = Unreadable(why, token)
+
+    def _sentence(self, first: Piece, rest: list[Piece], aside: bool) -> int:
+        """If a sentence about this starts here, how many pieces it takes."""
+        subjects, at = [first], 0
+        row = [*rest, _NONE, _NONE, _NONE]
+        while first.is_name:
+            step = 2 if row[at].kind == "," and row[at + 1].word == "and" else 1
+            if not ((row[at].kind == "," or row[at].word == "and") and row[at + step].is_name):
+                break
+            subjects.append(row[at + step])
+            at += step + 1
+        before = spelt([token for piece in self.lead for token in piece.tokens])
+        verb, end = row[at], self._predicate_end(row, at)
+        after = spelt([token for piece in row[at:end] for token in piece.tokens])
+        cues = self._cues(aside)
+        if verb.kind == ":":
+            is_size = re.fullmatch(r": \w( \+ \d)?", after)
+            fits = first.is_name and (describes(after) or is_size or "let" in cues)
+        elif verb.word in words.IS or after.startswith(("in R", "in (", "in [", "in {")):
+            fits = first.tokens[-1].kind not in OPERATORS and not SHAPE.fullmatch(spelt(first.tokens))
+            fits &= not cues & {"gradient", "hessian"} or describes(after)
+        else:
+            fits = first.is_name and verb.kind in ("word", "aside") and describes(after)
+            fits &= verb.word not in ("to", "of", "for", "by", "on", "from", "and", "in")
+            if first.is_name and not fits and describes(before) and not before.endswith(("of", "to")):
+                fits, end, after = True, at, ""
+            if len(subjects) > 1 and verb.word.startswith("commut"):
+                fits = True
+        if not fits:
+            return 0
+        if not describes(f"{before} {after}"):
+            cues.add("vague")
+        sides = [Side("", piece.tokens[0].row, piece.tokens) for piece in subjects]
+        column = (row[at + 1].tokens or first.tokens)[0].column
+        self._place(Sentence(first.tokens[0].row, sides, before, after, cues, column))
+        self.may_run_on &= aside or bool(self.main)
+        if verb.kind == ":":
+            self.used += [token for piece in (first, *row[:end]) for token in piece.tokens]
+        return end + 1
+
+    def _predicate_end(self, row: list[Piece], start: int) -> int:
+        def is_subject(k: int) -> bool:
+            is_size = row[k - 1].word in ("length", "size", "dimension", "to")
+            return row[k].has_relation or (row[k].is_name and not is_size)
+
+        enders = (*words.THEREFORE, "since", "because", "where", "such", "satisfying", "but", "let")
+        for k in range(start + 1, len(row)):
+            piece = row[k]
+            if piece.kind in ("stop", "arrow", ":") or piece.has_relation or piece.word in enders:
+                return k
+            if piece.word in ("with", "if", "when") and row[k + 1].has_relation:
+                return k
+            if piece.kind == "aside" and any(x.kind == "relation" for x in piece.tokens):
+                return k
+            if piece.kind == "," or piece.word == "and":
+                end = next(j for j in range(k + 1, len(row)) if row[j].kind in ("stop", ","))
+                if any(is_subject(j) or row[j].word in ("is", "are") for j in range(k + 1, end)):
+                    return k
+        return start
