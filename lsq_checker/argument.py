@@ -65,7 +65,17 @@ class Argument:
                 premise.relation = premise.relation.replaced(dict([reading.setting]))
         if "reason" in reading.statement.cues:
             for relation, latex in reading.facts.relations:
-                step = Step("given", "", line, "", latex, reading.statement.row, reading, reading.terms[0], relation)
+                step = Step(
+                    "given",
+                    "",
+                    line,
+                    "",
+                    latex,
+                    reading.statement.row,
+                    reading,
+                    reading.terms[0],
+                    relation,
+                )
                 self.premises.append(Premise(relation, step))
 
     def _step(self, step: Step) -> None:
@@ -81,12 +91,19 @@ class Argument:
             self.expects_chain = step.term.node is tree.number(0)
         elif step.verdict == "pending" and relation:
             self._judge(step, relation)
-        if step.term.node and not tree.is_zero(step.term.node) and (by := self._derivative_before(step)):
-            if step.verdict in ("pending", "given") and not self._is_premise(step):
-                self.slope = step, by
+        if (
+            (
+                step.term.node
+                and not tree.is_zero(step.term.node)
+                and (by := self._derivative_before(step))
+            )
+            and step.verdict in ("pending", "given")
+            and not self._is_premise(step)
+        ):
+            self.slope = step, by
 
     def _is_set_already(self, step: Step, relation: Relation) -> bool:
-        """In an exercise, an assumption that follows from what is given is a step like any other."""
+        """In an exercise, an assumption that follows from the given is a step like any other."""
         given = bearing_on(relation, (x for x in self.premises if not x.step.line))
         return bool(step.line and given and self._test(step, given)[1])
 
@@ -105,7 +122,11 @@ class Argument:
         """What the derivative is by, if this step's chain begins with one."""
         root = self._chain_of(step)[0]
         nodes = [term.node for term in root.terms[:2] if term.node]
-        if root.role == "gradient" or differentiates(root.terms[0].side.syntax) or tree.has("derivative", *nodes):
+        if (
+            root.role == "gradient"
+            or differentiates(root.terms[0].side.syntax)
+            or tree.has("derivative", *nodes)
+        ):
             return root.variable
         return None
 
@@ -145,7 +166,11 @@ class Argument:
         positive, penalties = with_positive_penalties(claim)
         needs = [f"Needs {name} > 0." for name in penalties]
         if claim.relation.sign == ">":
-            columns = (x for x in tree.unknowns(*claim.relation.sides) if x.shape[1] is ONE and x.shape != SCALAR)
+            columns = (
+                x
+                for x in tree.unknowns(*claim.relation.sides)
+                if x.shape[1] is ONE and x.shape != SCALAR
+            )
             if names := [x.value.name for x in columns if "test vector" not in x.value.facts]:
                 needs.append(f"Needs {', '.join(names)} not to be zero.")
         full, grams = self.context.with_full_rank(positive)
@@ -154,13 +179,17 @@ class Argument:
             full, grams, finding = positive, [], verdict.test(positive)
         if finding.verdict != "pending":
             return finding, []
-        attempts = [Attempt(full, rests_on, " ".join([*needs, *(f"Needs {x} to be invertible." for x in grams)]))]
+        attempts = [
+            Attempt(
+                full, rests_on, " ".join([*needs, *(f"Needs {x} to be invertible." for x in grams)])
+            )
+        ]
         if not grams:
             return finding, attempts
         if verdict.test(positive).verdict == "pending":
             attempts.insert(0, Attempt(positive, rests_on, " ".join(needs)))
         elif not premises:
-            why = f"this holds if {' and '.join(grams)} is invertible, and not otherwise. If so, say so"
+            why = f"this holds only if {' and '.join(grams)} is invertible. If it is, say so"
             return Finding("undecided", f"Undecided: {why}."), []
         return finding, attempts[:1] if not premises else attempts
 
@@ -168,13 +197,20 @@ class Argument:
         """Once the solution is called W*, the chain is about W*, and W is free again."""
         assert step.relation
         unknowns, found = tree.unknowns(*step.relation.sides), []
-        changes = {a: tree.named(a.value._replace(facts=frozenset({"at"})), b) for a, b in self.aliases.items() if b in unknowns}
+        changes = {
+            a: tree.named(a.value._replace(facts=frozenset({"at"})), b)
+            for a, b in self.aliases.items()
+            if b in unknowns
+        }
         for premise in premises:
-            if changes and not set(changes.values()) & set(tree.walk(*premise.relation.sides)):
-                if not set(self.aliases.values()) & set(tree.unknowns(*premise.relation.sides)):
-                    found.append(premise.relation.replaced(changes))
-                    if premise.solves or premise.step.verdict != "given":
-                        continue
+            if (
+                changes
+                and not set(changes.values()) & set(tree.walk(*premise.relation.sides))
+                and not set(self.aliases.values()) & set(tree.unknowns(*premise.relation.sides))
+            ):
+                found.append(premise.relation.replaced(changes))
+                if premise.solves or premise.step.verdict != "given":
+                    continue
             found.append(premise.relation)
         return found
 
@@ -187,7 +223,10 @@ class Argument:
                 step.verdict, step.message = "undecided", "Undecided: the checker does not judge ≠."
                 return
         related = bearing_on(relation, self.premises)
-        if any({*relation.sides} == {*x.relation.sides} and x.relation.sign == relation.sign for x in related):
+        if any(
+            {*relation.sides} == {*x.relation.sides} and x.relation.sign == relation.sign
+            for x in related
+        ):
             step.verdict, step.rests_on = "given", [x.step for x in related]
             self.last = Premise(relation, step)
             return
@@ -200,7 +239,9 @@ class Argument:
                 break
             other, attempts = self._test(step, premises)
             step.attempts += attempts
-            if finding.verdict != "pending" and (other.verdict != "undecided" or len(premises) >= len(related)):
+            if finding.verdict != "pending" and (
+                other.verdict != "undecided" or len(premises) >= len(related)
+            ):
                 finding = other
         if step.attempts:
             if not is_identity:
@@ -212,8 +253,10 @@ class Argument:
 
     def _compares_names(self, relation: Relation) -> bool:
         """Such as N > D."""
-        return relation.sign != "=" and all(not x.args and x.op != "number" for x in relation.sides) or (
-            relation.left.op == "symbol" and "integer" in relation.left.value.facts
+        return (
+            relation.sign != "="
+            and all(not x.args and x.op != "number" for x in relation.sides)
+            or (relation.left.op == "symbol" and "integer" in relation.left.value.facts)
         )
 
     def _contexts(self, relation: Relation, related: list[Premise]) -> list[list[Premise]]:
@@ -263,13 +306,20 @@ class Argument:
         variable, chain = self._derivative_before(step), self._chain_of(step)
         if not variable or not any(map(tree.is_zero, relation.sides)):
             return False
-        first = next(term.node for term in chain[0].terms if term.node and not tree.is_zero(term.node))
+        first = next(
+            term.node for term in chain[0].terms if term.node and not tree.is_zero(term.node)
+        )
         slopes = [x for x in tree.walk(first) if x.op == "derivative"]
-        told = bool(step.reading.statement.cues & {"zero", "assume"} or chain[0].statement.cues & {"zero"})
+        told = bool(
+            step.reading.statement.cues & {"zero", "assume"} or chain[0].statement.cues & {"zero"}
+        )
         unknowns = tree.unknowns(variable)
-        if variable.op == "named" and (not told or not unknowns or tree.plain(variable) not in unknowns):
-            if not (tree.plain(variable) in unknowns and not related):
-                return False  # It is a derivative at a point that is already settled.
+        if (
+            variable.op == "named"
+            and (not told or not unknowns or tree.plain(variable) not in unknowns)
+            and not (tree.plain(variable) in unknowns and not related)
+        ):
+            return False  # It is a derivative at a point that is already settled.
         symbols = frozenset(x.value for x in unknowns)
         if not told and slopes and degree(slopes[0].args[0], symbols) < 2:
             return False
@@ -282,7 +332,7 @@ class Argument:
         return True
 
     def _solves_last_derivative(self, step: Step, relation: Relation) -> bool:
-        """After a derivative, an equation in its variable is taken to come from setting it to zero."""
+        """After a derivative, an equation in its variable comes from setting it to zero."""
         if not self.slope or not self._is_first_link(step) or self._derivative_before(step):
             return False
         source, variable = self.slope
@@ -291,23 +341,29 @@ class Argument:
         wanted = {variable.value.name, self.aliases.get(variable, variable).value.name}
         if not wanted & {x.name for x in relation.symbols} or variable.value not in slope.symbols:
             return False
-        if _is_a_law(relation) and "zero" not in cues or tree.plain(relation.left) is not relation.left:
+        if (
+            _is_a_law(relation)
+            and "zero" not in cues
+            or tree.plain(relation.left) is not relation.left
+        ):
             return False
         premise = Premise(Relation(slope, tree.number(0, slope.shape)), source, solves=True)
         premises = [*bearing_on(relation, self.premises), premise]
         finding, step.attempts = self._test(step, premises)
         is_alike = relation.left.shape in (slope.shape, slope.shape[::-1])
         is_lone = not relation.left.args
-        if not step.attempts and not (cues & {"zero", "so"} or (is_alike and not is_lone) or (is_lone and "words" in cues)):
+        if not step.attempts and not (
+            cues & {"zero", "so"} or (is_alike and not is_lone) or (is_lone and "words" in cues)
+        ):
             if is_lone:
                 step.verdict = "undecided"
-                step.message = "Undecided: this does not make the derivative zero. If it is a definition, begin with “let”."
+                step.message = "Undecided: the derivative is not zero here. To define it, say let."
             return is_lone
         self.premises.append(premise)
         self.slope = None
         if step.attempts:
             for attempt in step.attempts:
-                attempt.note = f"Follows from setting the derivative in line {source.line} to zero. {attempt.note}".strip()
+                attempt.note = f"Sets the derivative in line {source.line} to zero. {attempt.note}"
             self._follows(step, relation)
         else:
             self._refute(step, relation, finding, premises)
@@ -321,7 +377,9 @@ class Argument:
                 if not fact or fact.sign != "=" or not _is_a_fact(fact):
                     continue
                 kinds = {x.op for x in tree.unknowns(*fact.sides)}
-                if not kinds <= {"matrix", "symbol"} or any(x.relation.symbols >= fact.symbols for x in related):
+                if not kinds <= {"matrix", "symbol"} or any(
+                    x.relation.symbols >= fact.symbols for x in related
+                ):
                     continue
                 given = Step("given", "", step.line, "", "", step.row, reading, term, fact)
                 premise = Premise(fact, given)
@@ -329,15 +387,25 @@ class Argument:
                 if step.attempts:
                     self.premises.append(premise)
                     for attempt in step.attempts:
-                        attempt.note = f"Takes the reason beside it as a premise. {attempt.note}".strip()
+                        attempt.note = (
+                            f"Takes the reason beside it as a premise. {attempt.note}".strip()
+                        )
                     return True
         return False
 
     def _states_a_fact(self, step: Step, relation: Relation, related: list[Premise]) -> bool:
         cues = step.reading.statement.cues
-        if cues & {"let", "where"} and self._is_first_link(step) and not tree.has("named", relation.left):
+        if (
+            cues & {"let", "where"}
+            and self._is_first_link(step)
+            and not tree.has("named", relation.left)
+        ):
             return True
-        if not cues & {"fact", "recall"} or not _is_a_fact(relation) or not self._is_whole_statement(step):
+        if (
+            not cues & {"fact", "recall"}
+            or not _is_a_fact(relation)
+            or not self._is_whole_statement(step)
+        ):
             return False
         kinds = {x.op for x in tree.unknowns(*relation.sides)}
         is_covered = any(x.relation.symbols >= relation.symbols for x in related)
@@ -348,7 +416,11 @@ class Argument:
         if self.expects_chain and self._is_first_link(step):
             return True
         covered = frozenset().union(*(x.relation.symbols for x in related))
-        if relation.symbols <= covered or any(x.solves for x in related) or tree.has("derivative", *relation.sides):
+        if (
+            relation.symbols <= covered
+            or any(x.solves for x in related)
+            or tree.has("derivative", *relation.sides)
+        ):
             return False
         is_one_line = len(self._chain_of(step)) == 1 and step.reading.role == "relation"
         if not self._is_whole_statement(step) and not (has_zero and is_one_line):
@@ -389,14 +461,22 @@ class Argument:
         statement = step.reading.statement
         return not isinstance(statement, Equation) or not statement.continues
 
-    def _refute(self, step: Step, relation: Relation, finding: Finding, related: list[Premise]) -> None:
+    def _refute(
+        self, step: Step, relation: Relation, finding: Finding, related: list[Premise]
+    ) -> None:
         symbols = frozenset().union(*(x.relation.symbols for x in related))
         step.verdict, step.message, step.counterexample = finding
         if finding.verdict == "false" and (doubt := self.doubts.about(step, symbols)):
-            step.verdict, step.message, step.counterexample = "undecided", f"Undecided: {doubt}.", None
+            step.verdict, step.message, step.counterexample = (
+                "undecided",
+                f"Undecided: {doubt}.",
+                None,
+            )
         elif finding.verdict == "false":
             if related and relation.sign == "=":
-                step.message = "This does not follow: the premises can hold while its two sides differ."
+                step.message = (
+                    "This does not follow: the premises can hold while its two sides differ."
+                )
             claim = self.context.claim(step, self._as_named(step, related))
             step.message = f"{step.message} {self._hint(step, claim, related)}".strip()
         if self._is_first_link(step) and relation.sign == "=" and any(x.solves for x in related):
@@ -404,14 +484,23 @@ class Argument:
 
     def _hint(self, step: Step, claim: Claim, related: list[Premise]) -> str:
         left, right = claim.relation.sides
-        if tree.plain(left).op == "derivative" and left.shape[0] is left.shape[1] is not ONE:
-            if verdict.test(claim._replace(relation=Relation(left, tree.transpose(right)))).verdict == "pending":
-                return f"Look for a slip in a transpose. {LAYOUT}"
+        if (
+            tree.plain(left).op == "derivative"
+            and left.shape[0] is left.shape[1] is not ONE
+            and verdict.test(claim._replace(relation=Relation(left, tree.transpose(right)))).verdict
+            == "pending"
+        ):
+            return f"Look for a slip in a transpose. {LAYOUT}"
         if hint := verdict.hint(claim):
             return hint
-        if not related and self._is_whole_statement(step) and step is self.steps[-1]:
-            if not _is_a_law(claim.relation) and not tree.has("derivative", left, right):
-                return "If it is an equation to be solved, write the next one below it."
+        if (
+            not related
+            and self._is_whole_statement(step)
+            and step is self.steps[-1]
+            and not _is_a_law(claim.relation)
+            and not tree.has("derivative", left, right)
+        ):
+            return "If it is an equation to be solved, write the next one below it."
         return ""
 
 
@@ -433,7 +522,14 @@ def _is_plain(relation: Relation) -> bool:
     if all(part.shape == SCALAR and part.op not in ("derivative", "call") for part in parts):
         return True
     bracketed = any(x.op in ("transpose", "inverse") and x.args[0].args for x in parts)
-    return not bracketed and not {x.op for x in parts} & {"add", "trace", "determinant", "sum", "call", "pseudo-inverse"}
+    return not bracketed and not {x.op for x in parts} & {
+        "add",
+        "trace",
+        "determinant",
+        "sum",
+        "call",
+        "pseudo-inverse",
+    }
 
 
 def _has_derived_inverse(relation: Relation) -> bool:
@@ -445,6 +541,14 @@ def _has_derived_inverse(relation: Relation) -> bool:
 def _is_a_fact(relation: Relation) -> bool:
     """Whether it could be a fact about the data, as against a law of algebra or a worked result."""
     left, right = relation.sides
-    is_shape = tree.transpose(left) is right or tree.transpose(right) is left or left is tree.times(right, right) if right.shape[0] is right.shape[1] else False
+    is_shape = (
+        tree.transpose(left) is right
+        or tree.transpose(right) is left
+        or left is tree.times(right, right)
+        if right.shape[0] is right.shape[1]
+        else False
+    )
     worked = {x.op for x in tree.walk(left, right)} & {"derivative", "named", "call"} - {"call"}
-    return (is_shape or not _is_a_law(relation)) and not worked and not _has_derived_inverse(relation)
+    return (
+        (is_shape or not _is_a_law(relation)) and not worked and not _has_derived_inverse(relation)
+    )

@@ -90,7 +90,9 @@ class Context:
         found += [x.args[0] for x in tree.walk(*claim.nodes) if x.op == "pseudo-inverse"]
         found = [x for x in dict.fromkeys(found) if x.op == "matrix" and ONE not in x.shape]
         wide = self.inverted
-        found = [x for x in found if tree.times(x, tree.transpose(x)) not in wide and not self.singular]
+        found = [
+            x for x in found if tree.times(x, tree.transpose(x)) not in wide and not self.singular
+        ]
         found = [x for x in found if gram_inverse(x) not in claim.inverses]
         tacit = [gram_inverse(x) for x in found]
         claim = self._with_formulas(claim, tacit)

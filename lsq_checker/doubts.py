@@ -40,7 +40,7 @@ class Doubts:
         for symbol, line in self.unclear.items():
             if symbol.name in names or symbol.name == "everything":
                 return (
-                    f"it does not hold in general, but line {line} says something in words that the "
+                    f"it fails in general, but line {line} says something in words that the "
                     "checker cannot use. Write that as an equation, after “assume”"
                 )
         return self.about_reading(step) or self._new_name(step) or self._loose_ends(step, names)

@@ -33,7 +33,7 @@ class Value(NamedTuple):
 
 
 class Forms:
-    """``origin`` holds the sides of the start and the goal, and ``nodes`` all that will be asked."""
+    """``origin`` holds the sides of the start and goal, and ``nodes`` the reader's lines."""
 
     def __init__(self, origin: list[Node], nodes: list[Node]) -> None:
         self.origin = origin
@@ -104,9 +104,11 @@ class Forms:
 
     def _uncancelled(self, terms: list[Node]) -> list[Node]:
         terms = [term for term in terms if self.value(term).direction]
-        expanded = [self.value(x).direction for side in self.origin for x in self.monomials(side)]
-        # Terms that multiplying out the start gives twice are honest work, even if they cancel.
-        spare = [x for x in terms if expanded.count(self.value(x).direction) < 2]
+        expanded = [self.value(x).direction for x in self.monomials(self.origin[0])]
+        spare = terms
+        if self.directions(terms) <= set(expanded):
+            # What multiplying out the start gives twice is honest work, even if it cancels.
+            spare = [x for x in terms if expanded.count(self.value(x).direction) < 2]
         groups = (group for n in range(2, len(spare) + 1) for group in combinations(spare, n))
         for group in islice(groups, 300):
             if self._cancel(group):
@@ -122,7 +124,9 @@ class Forms:
 
     def _factors(self, node: Node) -> list[Node]:
         node = tree.plain(node)
-        return [x for arg in node.args for x in self._factors(arg)] if node.op == "times" else [node]
+        return (
+            [x for arg in node.args for x in self._factors(arg)] if node.op == "times" else [node]
+        )
 
     def _unreduced(self, factors: list[Node]) -> list[Node]:
         factors = [x for x in factors if not self.is_constant(x)]
@@ -155,9 +159,7 @@ class Forms:
         found = set[Any]()
         for node in self.below(line):
             direction = self.value(node).direction
-            if node.op == "derivative":
-                found.add((node.op, direction))
-            elif node.op == "transpose" and self.core(node.args[0]).args:
+            if node.op == "derivative" or node.op == "transpose" and self.core(node.args[0]).args:
                 found.add((node.op, direction))
             elif node.args and node.op != "transpose" and tree.unknowns(node):
                 found.add(direction)
@@ -200,6 +202,12 @@ class Forms:
     def length(self, node: Node) -> int:
         """How many names it has, counting each use."""
         return sum(x.op in tree.UNKNOWNS for x in self.below(node))
+
+    def is_uncollected(self, line: Node) -> bool:
+        """Whether a bracket has like terms of the start's own, which are yet to be collected."""
+        own = self.directions(tree.walk(self.origin[0]))
+        sums = (self.operands(x) for x in self.below(line)[1:] if x.op == "add")
+        return any(len(self.directions(x)) < len(x) and self.directions(x) <= own for x in sums)
 
     def has_like_terms(self, line: Node) -> bool:
         sums = (self.operands(x) for x in self.below(line) if x.op == "add")

@@ -79,7 +79,9 @@ def check_equal(
     if finding.verdict == "pending":
         finding = verdict.proof(claim, budget)
     if finding.counterexample:
-        raise AssertionError(f"{finding.message} {finding.counterexample} {verdict.hint(claim)}".strip())
+        raise AssertionError(
+            f"{finding.message} {finding.counterexample} {verdict.hint(claim)}".strip()
+        )
     if finding.verdict != "proved":
         raise AssertionError(finding.message)
     return Checked(name, equation(left, right), covered(a, b, given=scope))

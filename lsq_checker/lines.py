@@ -90,7 +90,12 @@ def steps_of(document: Document, reading: Reading, first_row: int) -> list[Step]
         elif term.fault:
             step(term, "undecided", f"Undecided: {term.fault}.")
         elif term.relation:
-            step(term, "given" if "assume" in statement.cues and not _follows(reading, k) else "pending")
+            step(
+                term,
+                "given" if "assume" in statement.cues and not _follows(reading, k) else "pending",
+            )
+        elif not isinstance(statement, Equation):
+            continue
         elif k == 1 and (reading.role in ("gradient", "sign") or "assume" in statement.cues):
             if not previous or not previous.fault:
                 step(term, "given", _GRADIENT if reading.role == "gradient" else "")
@@ -110,7 +115,12 @@ _GRADIENT = "The function is not defined here, so its derivative is taken as giv
 
 def _follows(reading: Reading, k: int) -> bool:
     """In "let E = a = b" and the like, only the first sign is not a claim."""
-    return reading.role != "relation" or (k > 1 and reading.terms[k].side.sign == "=" and "task" not in reading.statement.cues and reading.terms[k].node is not None and reading.terms[k].node.op not in ("number", "identity"))
+    term = reading.terms[k]
+    if reading.role != "relation":
+        return True
+    if k == 1 or term.side.sign != "=" or "task" in reading.statement.cues:
+        return False
+    return term.node is not None and term.node.op not in ("number", "identity")
 
 
 def _describe_unreadable(step: Step, fault: Unreadable, document: Document, first_row: int) -> None:

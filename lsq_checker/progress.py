@@ -63,10 +63,14 @@ class _Exercise:
         self.written = [term for reading in typed for term in reading.terms if term.node]
         self.aliases = {x.alias[1]: x.alias[0] for x in typed if x.alias}
         origin = _sides(self.start) + _sides(goal)
-        given = [x.node for reading in document.readings if reading not in typed for x in reading.terms]
+        given = [
+            x.node for reading in document.readings if reading not in typed for x in reading.terms
+        ]
         self.unknowns = {x.value.name: x for x in tree.unknowns(*origin, *filter(None, given))}
         self.forms = Forms(origin, [term.node for term in self.written if term.node])
-        self.derivative = next((x for x in tree.walk(*_sides(self.start)) if x.op == "derivative"), None)
+        self.derivative = next(
+            (x for x in tree.walk(*_sides(self.start)) if x.op == "derivative"), None
+        )
         self.links = list(self._links())
 
     def _is_grounded(self, step: Step) -> bool:
@@ -111,34 +115,29 @@ class _Exercise:
         is_sound = all(step.verdict in ("proved", "given") for step in self.steps)
         if not advice:  # Another route is as good as the one foreseen.
             reached = [line or self.steps[-1].line for line in reached]
-        elif has_working and not is_sound and self._slips_only_at_the_end():
-            reached = [line or self.steps[-1].line for line in reached]
         if not advice and not is_sound:
             advice = _GO_ON
         return Progress(advice, reached, answer, jump=answer and not has_working)
-
-    def _slips_only_at_the_end(self) -> bool:
-        """Whether all is proved but the last step, which one small edit would make an ending."""
-        *earlier, last = self.steps
-        if not last.relation or any(step.verdict not in ("proved", "given") for step in earlier):
-            return False
-        if isinstance(self.goal, Relation):
-            return False
-        return "slip in" in last.message and last.relation.left in self._connected() and (
-            not self.derivative or not tree.has("derivative", last.relation.right)
-        ) and self.forms.length(last.relation.right) == self.forms.length(self.goal)
 
     def _has_answer(self) -> bool:
         """Whether a right ending is written, and not taken back by a false line of its shape."""
         if isinstance(self.goal, Relation):
             claims = [(x.relation, x) for x in self.steps if x.relation]
-            rows = [x.row for relation, x in (*claims, *self.links) if self._ends_equations(relation.replaced(self.aliases))]
+            rows = [
+                x.row
+                for relation, x in (*claims, *self.links)
+                if self._ends_equations(relation.replaced(self.aliases))
+            ]
             shape = self.goal.left.shape
         else:
             rows = [x.side.row for x in self.written if x.node and self._ends_expressions(x.node)]
             shape = self.goal.shape
         false = [x for x in self.steps if x.verdict == "false" and x.relation]
-        later = [x.row for x in false if x.relation and x.relation.left.shape == shape and not self._is_ending(x.relation)]
+        later = [
+            x.row
+            for x in false
+            if x.relation and x.relation.left.shape == shape and not self._is_ending(x.relation)
+        ]
         return bool(rows) and max(rows) > max(later, default=-1)
 
     def _is_ending(self, relation: Relation) -> bool:
@@ -178,7 +177,9 @@ class _Exercise:
         if not self._equal(line, goal) or self._differentiates(line) > self._differentiates(goal):
             return False
         if self.task.exact or self._same(line, goal):
-            return self._same(line, goal) and not forms.has_like_terms(line) > forms.has_like_terms(goal)
+            return self._same(line, goal) and not forms.has_like_terms(line) > forms.has_like_terms(
+                goal
+            )
         if self.derivative and not self._differentiates(goal):
             return True
         undone = forms.parts(self.start) - forms.parts(goal)
@@ -187,17 +188,29 @@ class _Exercise:
         wanted = forms.directions([forms.operands(x)[-1] for x in curved if tree.unknowns(x)])
         has = forms.directions(forms.below(line))
         is_simple = forms.length(line) <= forms.length(goal) + 1 and not forms.has_like_terms(line)
-        return is_simple and wanted <= has and not undone & forms.parts(line) and not self._same(line, self.start)
+        return (
+            is_simple
+            and wanted <= has
+            and not undone & forms.parts(line)
+            and not self._same(line, self.start)
+        )
 
     def _by_expressions(self) -> tuple[bool, bool, bool]:
         assert isinstance(self.start, Node) and isinstance(self.goal, Node)
         forms, connected = self.forms, self._connected()
         endings = [node for node in connected if self._ends_expressions(node)]
         known = {forms.parts(node) for node in (self.start, self.goal)}
-        between = [x for x in connected if x not in endings and forms.parts(x) not in known]
+        others = [node for node in connected if node not in endings]
+        between = [x for x in others if forms.parts(x) not in known or forms.is_uncollected(x)]
         if not self.derivative:  # Any ending but the last may itself be a step on the way.
-            between += [x for x in endings[:-1] if forms.parts(x) not in {*known, forms.parts(endings[-1])}]
-        return bool(connected), bool(endings), bool(between) or any(map(self._is_side_work, self.links))
+            between += [
+                x for x in endings[:-1] if forms.parts(x) not in {*known, forms.parts(endings[-1])}
+            ]
+        return (
+            bool(connected),
+            bool(endings),
+            bool(between) or any(map(self._is_side_work, self.links)),
+        )
 
     def _is_side_work(self, link: _Link) -> bool:
         """For a derivative: work on the function itself, on one of its terms, or on one entry."""
@@ -215,9 +228,10 @@ class _Exercise:
         if left.shape != SCALAR:
             return False
         is_nudged = set(tree.unknowns(function)) < set(tree.unknowns(left))
-        is_nudged &= any(forms.value(x).direction == forms.value(function).direction for x in tree.walk(left, right)) or any(
-            x.op == "named" and x.value == function.value for x in tree.walk(left)
-        )
+        is_nudged &= any(
+            forms.value(x).direction == forms.value(function).direction
+            for x in tree.walk(left, right)
+        ) or any(x.op == "named" and x.value == function.value for x in tree.walk(left))
         return is_nudged or forms.value(left).direction in pieces
 
     def _signature(self, relation: Relation) -> frozenset[Any]:
@@ -229,10 +243,17 @@ class _Exercise:
         """In value, but for a constant factor on both."""
         orders = [b.sides, b.sides[::-1]] if a.sign == "=" else [b.sides]
         for order in orders:
-            pairs = [(self.forms.value(x), self.forms.value(y)) for x, y in zip(a.sides, order, strict=True)]
+            pairs = [
+                (self.forms.value(x), self.forms.value(y))
+                for x, y in zip(a.sides, order, strict=True)
+            ]
             ratios = {float(f"{x.scale / y.scale:.6g}") for x, y in pairs if y.scale}
             is_upright = a.sign == "=" or min(ratios, default=1) > 0
-            if all(x.direction == y.direction for x, y in pairs) and len(ratios) <= 1 and is_upright:
+            if (
+                all(x.direction == y.direction for x, y in pairs)
+                and len(ratios) <= 1
+                and is_upright
+            ):
                 return True
         return False
 
@@ -268,46 +289,74 @@ class _Exercise:
         return True, bool(endings), bool(working)
 
     def _line_reaching(self, forms: list[Quote | None]) -> int | None:
-        lines = (x.step.line for x in self.links for form in forms if form and self._reaches(x, form))
+        lines = (
+            x.step.line for x in self.links for form in forms if form and self._reaches(x, form)
+        )
         return next(lines, None)
 
     def _reaches(self, link: _Link, milestone: Quote) -> bool:
         forms, relation = self.forms, link.relation
         if isinstance(milestone, Relation):
-            if isinstance(self.start, Relation) and self._signature(relation) == self._signature(self.start):
+            if isinstance(self.start, Relation) and self._signature(relation) == self._signature(
+                self.start
+            ):
                 return False
-            if any(map(self._differentiates, relation.sides)) > any(map(self._differentiates, milestone.sides)):
+            if any(map(self._differentiates, relation.sides)) > any(
+                map(self._differentiates, milestone.sides)
+            ):
                 return False
             gaps = [forms.value(tree.minus(*x.sides)).direction for x in (relation, milestone)]
             if relation.left.shape != milestone.left.shape:
                 gaps[0] = forms.value(tree.transpose(tree.minus(*relation.sides))).direction
             if not gaps[1] or self._same_sides(relation, milestone):  # Such as dE/dW = X'R.
-                return self._same_sides(relation, milestone) and (bool(gaps[1]) or self._is_like(relation.right, milestone.right))
-            pooled = [forms.directions([*forms.terms(x.left), *forms.terms(x.right)]) for x in (relation, milestone)]
+                return self._same_sides(relation, milestone) and (
+                    bool(gaps[1]) or self._is_like(relation.right, milestone.right)
+                )
+            pooled = [
+                forms.directions([*forms.terms(x.left), *forms.terms(x.right)])
+                for x in (relation, milestone)
+            ]
             is_gradient = bool(self.derivative) and any(map(tree.is_zero, milestone.sides))
             return gaps[0] == gaps[1] and (pooled[0] == pooled[1] or is_gradient)
         if isinstance(self.goal, Relation):
-            if self.derivative and self._equal(milestone, self.derivative) and not self._differentiates(milestone):
-                return any(self._equal(x, milestone) and not self._differentiates(x) for x in relation.sides)
-            return any(self._equal(x, milestone) and self._is_like(x, milestone) for x in relation.sides)
+            if (
+                self.derivative
+                and self._equal(milestone, self.derivative)
+                and not self._differentiates(milestone)
+            ):
+                return any(
+                    self._equal(x, milestone) and not self._differentiates(x)
+                    for x in relation.sides
+                )
+            return any(
+                self._equal(x, milestone) and self._is_like(x, milestone) for x in relation.sides
+            )
         assert isinstance(self.start, Node)
         connected = self._connected()
         for side in relation.sides:
             on_the_function = self.derivative and self._equal(side, self.derivative.args[0])
             is_ending = self._ends_expressions(side) and bool(self.derivative)
-            if (side in connected or on_the_function) and not is_ending and not self._same(side, self.goal):
-                is_start = self._same(side, self.start) or (self.derivative and self._same(side, self.derivative.args[0]))
+            if (
+                (side in connected or on_the_function)
+                and not is_ending
+                and not self._same(side, self.goal)
+            ):
+                is_start = self._same(side, self.start) or (
+                    self.derivative and self._same(side, self.derivative.args[0])
+                )
                 if not is_start and self._is_like(side, milestone):
                     return True
         return False
 
     def _is_like(self, line: Node, milestone: Node) -> bool:
-        """Whether they have the same terms, but for constant factors and terms that do not matter."""
+        """Whether they have the same terms, but for factors and terms that are constant."""
         forms = self.forms
         terms = [forms.terms(x, self.derivative) for x in (line, milestone)]
         if len(forms.terms(milestone)) == 1:
             inside = [forms.parts(x[0]) if len(x) == 1 else None for x in terms]
-            return forms.directions(terms[0]) == forms.directions(terms[1]) and inside[0] == inside[1]
+            return (
+                forms.directions(terms[0]) == forms.directions(terms[1]) and inside[0] == inside[1]
+            )
         return forms.directions(terms[0]) == forms.directions(terms[1])
 
 

@@ -22,7 +22,11 @@ _MARKS = {"proved": ("✓", r"\;\;\checkmark"), "given": ("(given)", r"\quad\tex
 def refusal(stage: str, message: str) -> Data:
     lists: Data = {key: [] for key in ("lines", "shapes", "premises", "invertible", "notes")}
     found = {"stage": stage, "verdict": "unreadable", "message": message, "first_wrong": None}
-    return {"version": 1, "unfinished": False, "solved": False, "latex": "", "task": None} | lists | found
+    return (
+        {"version": 1, "unfinished": False, "solved": False, "latex": "", "task": None}
+        | lists
+        | found
+    )
 
 
 def report(document: Document, steps: list[Step], premises: list[Step], first_row: int) -> Data:
@@ -63,7 +67,9 @@ def _declaration(document: Document, reading: Reading) -> str:
     if not shown:
         return ""
     size = describe(shape).replace("×", r" \times ") if shape and not is_scalar else ""  # type: ignore[arg-type]
-    words = [text.rpartition(" is ")[2] for _, text in reading.facts.kinds] or ["scalar"] * is_scalar
+    words = [text.rpartition(" is ")[2] for _, text in reading.facts.kinds] or [
+        "scalar"
+    ] * is_scalar
     said = rf"\text{{ {' '.join(dict.fromkeys(words))}}}" if words else ""
     return f"{', '.join(shown)} : {size}{said}" if size or said else ""
 
@@ -75,7 +81,13 @@ def _line(document: Document, row: int, steps: list[Step], first_row: int) -> Da
             latex = " ".join(term_latex(document, term) for term in terms)
             shown.append(latex if all(term.side.syntax for term in terms) else "")
             is_lone = len(reading.terms) == 1 and not reading.statement.continues
-            kinds.append("definition" if reading.role == "definition" else "expression" if is_lone else "claim")
+            kinds.append(
+                "definition"
+                if reading.role == "definition"
+                else "expression"
+                if is_lone
+                else "claim"
+            )
         else:
             is_colon = reading.statement.after.startswith(":")
             stated = [x.latex for x in steps if x.reading is reading and x.relation]
@@ -120,10 +132,19 @@ def _counterexample(step: Step) -> Data | None:
         return None
     shapes = {name: node.shape for name, node in step.reading.leaves.items()}
     values = [
-        {"name": name.replace("·", ""), "latex": _unknown_latex(name, shapes.get(name, SCALAR) == SCALAR), "rows": rows}
+        {
+            "name": name.replace("·", ""),
+            "latex": _unknown_latex(name, shapes.get(name, SCALAR) == SCALAR),
+            "rows": rows,
+        }
         for name, rows in found.values.items()
     ]
-    return {"values": values, "left": found.left, "right": found.right, "text": str(found).replace("·", "")}
+    return {
+        "values": values,
+        "left": found.left,
+        "right": found.right,
+        "text": str(found).replace("·", ""),
+    }
 
 
 def _shapes(document: Document) -> list[Data]:
@@ -152,18 +173,29 @@ def _premises(document: Document, premises: list[Step], first_row: int) -> list[
     found = []
     for reading in document.readings:
         line = 0 if "task" in reading.statement.cues else reading.statement.row - first_row + 1
-        found += [{"line": line, "latex": latex, "text": text} for latex, text in reading.facts.kinds]
+        found += [
+            {"line": line, "latex": latex, "text": text} for latex, text in reading.facts.kinds
+        ]
     for step in premises:
         if isinstance(step.reading.statement, Equation):
             before = step.term.before or step.reading.terms[0].side
             typeset = Typesetter(document.reader.meaning.scalars)
             left = typeset(before.syntax) if before.syntax else ""
-            latex, text = f"{left} {term_latex(document, step.term)}", f"{as_typed(before.tokens)} {step.term.side.sign} {as_typed(step.term.side.tokens)}"
+            latex, text = (
+                f"{left} {term_latex(document, step.term)}",
+                f"{as_typed(before.tokens)} {step.text}",
+            )
             if step.verdict != "given":  # A derivative that a later line sets to zero.
-                latex, text = term_latex(document, step.term).lstrip("= ") + " = 0", f"{as_typed(step.term.side.tokens)} = 0"
+                latex, text = (
+                    term_latex(document, step.term).lstrip("= ") + " = 0",
+                    f"{as_typed(step.term.side.tokens)} = 0",
+                )
         else:
             assert step.relation
-            latex, text = step.latex, f" {step.relation.sign} ".join(spelling(x)[0] for x in step.relation.sides)
+            latex, text = (
+                step.latex,
+                f" {step.relation.sign} ".join(spelling(x)[0] for x in step.relation.sides),
+            )
         found.append({"line": step.line, "latex": latex, "text": text})
     return sorted(found, key=lambda entry: entry["line"])
 
@@ -172,7 +204,12 @@ def _invertible(document: Document, steps: list[Step]) -> list[Data]:
     nodes = [x.node for reading in document.readings for x in reading.terms if x.node]
     nodes += [x for reading in document.readings for x in reading.facts.inverses]
     for step in (x for x in steps if x.verdict == "proved"):
-        nodes += [x for attempt in step.attempts if attempt.note and attempt.note in step.message for x in attempt.claim.inverses]
+        nodes += [
+            x
+            for attempt in step.attempts
+            if attempt.note and attempt.note in step.message
+            for x in attempt.claim.inverses
+        ]
     inverses = [x.args[0] for x in tree.walk(*nodes) if x.op == "inverse" and x.shape != SCALAR]
     return [{"latex": latex, "text": text} for text, latex in dict(map(spelling, inverses)).items()]
 
@@ -181,7 +218,11 @@ def _whole(lines: list[Data]) -> str:
     """An aligned block that reads back in. Words keep only the characters that are safe in it."""
     rows = []
     for line in lines:
-        latex = re.sub(r"(?<![\w}'])=(?![^{]*\})|^=", "&=", line["latex"], count=1) if "=" in line["latex"] else line["latex"]
+        latex = (
+            re.sub(r"(?<![\w}'])=(?![^{]*\})|^=", "&=", line["latex"], count=1)
+            if "=" in line["latex"]
+            else line["latex"]
+        )
         if line["kind"] == "premise" and "assum" in line["remark"].lower():
             latex = rf"\text{{assume }} {latex}"
         elif line["kind"] in ("declaration", "premise", "remark") and not line["latex"]:
@@ -200,7 +241,9 @@ def _prose(text: str) -> str:
     return rf"\text{{{safe}}}" if safe else ""
 
 
-def task(task: Task, document: Document, steps: list[Step], progress: Progress | None) -> Data | None:
+def task(
+    task: Task, document: Document, steps: list[Step], progress: Progress | None
+) -> Data | None:
     if not task.goal:
         return None
 
@@ -230,7 +273,9 @@ def task(task: Task, document: Document, steps: list[Step], progress: Progress |
         "jump": bool(progress and progress.jump),
         "progress": 1.0 if is_solved else share,
         "slips": sorted({x.line for x in steps if x.verdict in WRONG}),
-        "review": sorted({x.line for x in steps if x.verdict in ("undecided", "unreadable") and not x.unfinished}),
+        "review": sorted(
+            {x.line for x in steps if x.verdict in ("undecided", "unreadable") and not x.unfinished}
+        ),
     }
 
 
@@ -241,7 +286,7 @@ def _explanation(line: Data) -> str:
 
 def _source(line: Data) -> str:
     """The whole line as typed, with a ^ under the place where reading stopped."""
-    text = line["text"].replace("\t", " ")
+    text: str = line["text"].replace("\t", " ")
     indent = len(text) - len(text.lstrip())
     if line["verdict"] == "unreadable" and line["column"] is not None:
         return f"{text.strip()}\n{' ' * (line['column'] - indent)}^"
@@ -275,11 +320,15 @@ def as_markdown(data: Data) -> str:
     for line in data["lines"]:
         if line["latex"]:
             words = _prose(line["remark"]) if len(line["remark"]) < 12 else ""
-            leads = bool(words) and line["text"].strip().lower().startswith(line["remark"].lower()[:2])
+            leads = bool(words) and line["text"].strip().lower().startswith(
+                line["remark"].lower()[:2]
+            )
             if line["remark"].strip("⇒ ") and not leads:
                 blocks.append(f"*{_inert(line['remark'])}*")
             lead = words + r"\;" if leads else ""
-            blocks.append(f"$$\n{lead}{line['latex']}{_MARKS.get(line['verdict'], ['', ''])[1]}\n$$")
+            blocks.append(
+                f"$$\n{lead}{line['latex']}{_MARKS.get(line['verdict'], ['', ''])[1]}\n$$"
+            )
         elif line["kind"] == "unread":  # In an indented block, Markdown means nothing.
             blocks.append(re.sub("(?m)^", "    ", _source(line)))
         elif line["remark"]:

@@ -19,7 +19,11 @@ def _written(node: Node, latex: bool) -> str:
         name = node.value.name.partition("#")[0].replace("·", "")
         letter, _, below = name.partition("_")
         return name_latex(letter, below.strip("{}"), node.shape != SCALAR) if latex else name
-    raised = {"transpose": ("'", r"\top"), "inverse": ("^-1", "-1"), "pseudo-inverse": ("^+", r"\dagger")}
+    raised = {
+        "transpose": ("'", r"\top"),
+        "inverse": ("^-1", "-1"),
+        "pseudo-inverse": ("^+", r"\dagger"),
+    }
     match node.op:
         case "transpose" | "inverse" | "pseudo-inverse":
             base = part(node.args[0], "add", "times", "sum", *raised)

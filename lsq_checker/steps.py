@@ -19,7 +19,7 @@ _QUESTIONS = {
     "reach of /": "it matters how far a / reaches here. Put brackets round the divisor",
     "reach of ln": "it matters how far ln reaches here. Put brackets round its argument",
     "reach of d/d": "it matters how far the derivative reaches here. Put brackets round all of it",
-    "after a let": "it is not clear whether this carries on from the let or from the line before it",
+    "after a let": "it is not clear whether this carries on from the let, or from above it",
 }
 _CONVENTIONS = ("jacobian", "leading minus")  # For these, whichever way fits is taken.
 
@@ -87,7 +87,7 @@ def stages(
     milestones: str = "",
     form: str = "",
 ) -> Iterator[dict[str, Any]]:
-    """The reports of ``check_steps`` after reading, testing and proving. Only the last loads sympy."""
+    """The reports after reading, testing and proving. Only the last loads sympy."""
     for result in _stages(text, Task.of(given, start, goal, milestones, form)):
         yield result.report()
 
@@ -144,7 +144,9 @@ class _Check:
         self.document: Document = read(task.given, task.quotes, rows, chosen)
         document = self.document
         self.first_row = document.offset + next((k for k, x in enumerate(rows) if x.strip()), 0)
-        self.all = [x for reading in document.readings for x in steps_of(document, reading, self.first_row)]
+        self.all = [
+            x for reading in document.readings for x in steps_of(document, reading, self.first_row)
+        ]
         self.quoted = [steps_of(document, x, self.first_row) if x else [] for x in document.quotes]
         self._add_strays()
         self.progress: Progress | None = None
@@ -161,12 +163,19 @@ class _Check:
         for k, reading in enumerate(readings):
             statement, term = reading.statement, reading.terms[0]
             is_lone = len(reading.terms) == 1 and not term.side.sign and statement not in parents
-            if is_lone and not statement.cues & {"words", "task"} and not term.fault:
-                if k and "task" not in readings[k - 1].statement.cues or k == len(readings) - 1:
-                    line, why = statement.row - self.first_row + 1, "No = ties this to another line."
-                    step = Step("unreadable", why, line, "", "", statement.row, reading, term)
-                    step.unfinished = k == len(readings) - 1
-                    self.all.append(step)
+            if (
+                is_lone
+                and not statement.cues & {"words", "task"}
+                and not term.fault
+                and (k and "task" not in readings[k - 1].statement.cues or k == len(readings) - 1)
+            ):
+                line, why = (
+                    statement.row - self.first_row + 1,
+                    "No = ties this to another line.",
+                )
+                step = Step("unreadable", why, line, "", "", statement.row, reading, term)
+                step.unfinished = k == len(readings) - 1
+                self.all.append(step)
 
     def test(self) -> None:
         from .argument import Argument
@@ -218,7 +227,9 @@ class _Check:
             if stage == "read" and (is_waiting or wrong[0].verdict == "shapes"):
                 return None, "", False, None
             return wrong[0].verdict, f"Line {wrong[0].line} is the first to mend.", False, wrong[0]
-        if is_waiting or (stage != "done" and self.task.goal and any(x.verdict == "given" for x in steps)):
+        if is_waiting or (
+            stage != "done" and self.task.goal and any(x.verdict == "given" for x in steps)
+        ):
             return None, "", False, None
         is_unfinished = len(steps) < len(self.steps)
         undecided = [step for step in steps if step.verdict == "undecided"]
@@ -230,6 +241,10 @@ class _Check:
         if self.progress and self.progress.advice:
             return "proved", self.progress.advice, False, None
         sides = [side for step in proved if step.relation for side in step.relation.sides]
-        praise = "Derived: you got from the start to the goal." if self.task.goal else "Every step is proved."
+        praise = (
+            "Derived: you got from the start to the goal."
+            if self.task.goal
+            else "Every step is proved."
+        )
         under = " under the premises," if any(step.rests_on for step in proved) else ""
         return "proved", f"✓ {praise} That holds{under} {scope(*sides)}.", True, None

@@ -21,7 +21,9 @@ class Task(NamedTuple):
         if (start and not goal) or (goal and not start and not is_relation):
             raise TypeError("check_steps takes a start only together with a goal, and the reverse.")
         if form not in ("", "exact") or ((milestones or form) and not goal):
-            raise TypeError('Milestones and form="exact" go with a goal, and there is no other form.')
+            raise TypeError(
+                'Milestones and form="exact" go with a goal, and there is no other form.'
+            )
         start, goal = (" ".join(restored(x).split()) for x in (start, goal))
         listed = [x.strip() for x in re.split("[;\n]", restored(milestones)) if x.strip()]
         alternatives = [milestone.split(" or ") for milestone in listed]

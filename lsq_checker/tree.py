@@ -1,5 +1,6 @@
 """Expressions as plain trees. Building one checks its shapes, and simplifies nothing."""
 
+import atexit
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -61,6 +62,9 @@ class Node:
     def over(self, *args: "Node") -> "Node":
         """The same operation on other arguments."""
         return Node(self.op, *args, shape=self.shape, value=self.value)
+
+
+atexit.register(Node._made.clear)  # Some keys are sympy's, which cannot be hashed as Python ends.
 
 
 def walk(*nodes: Node) -> list[Node]:
@@ -288,7 +292,7 @@ def variable_of(by: Node) -> Node:
 
 
 def derivative(of: Node, by: Node) -> Node:
-    """A scalar's derivative has the shape of ``by``. A column's by a column has one row an entry."""
+    """A scalar's derivative has the shape of ``by``. A column's has a row for each entry."""
     variable = variable_of(by)
     if variable.op in ("symmetric", "diagonal", "orthonormal"):
         raise Undecided(f"books differ on a derivative by a matrix that is {variable.op}")

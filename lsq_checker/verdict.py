@@ -26,7 +26,9 @@ class Finding(NamedTuple):
 def refusal(reason: Exception) -> Finding:
     if isinstance(reason, ShapeError):
         return Finding("shapes", f"The shapes do not fit: {reason}.")
-    return Finding("undecided", f"Undecided: {reason}. No exact numbers could confirm or refute it.")
+    return Finding(
+        "undecided", f"Undecided: {reason}. No exact numbers could confirm or refute it."
+    )
 
 
 def test(claim: Claim) -> Finding:

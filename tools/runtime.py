@@ -32,7 +32,6 @@ _PYODIDE = {
 # one of its packages is first imported.
 _PURE = {
     "sympy.zip": ["sympy", "mpmath"],
-    "lark.zip": ["lark"],
     "markdown.zip": ["markdown_it_py", "mdit_py_plugins", "mdurl"],
     "widgets.zip": ["anywidget", "ipywidgets", "comm", "psygnal", "traitlets", "typing_extensions"],
 }
@@ -146,7 +145,7 @@ def _is_needed(name: str) -> bool:
         return False
     if path.parts[0].endswith(".dist-info"):
         return path.name != "RECORD"
-    return path.suffix in (".py", ".lark") or name.endswith("emscripten.so")
+    return path.suffix == ".py" or name.endswith("emscripten.so")
 
 
 def _from_wheel(path: Path) -> Files:

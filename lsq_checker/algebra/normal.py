@@ -109,7 +109,9 @@ class NormalForms(Sums):
                 index = sp.Dummy(integer=True)
                 column: Poly = {self.unit(index, rows): ONE}
                 row = self.transposed(column)
-                return self.total(self.times(column, row, args[0], row), {index: (sp.S.Zero, rows - 1)})
+                return self.total(
+                    self.times(column, row, args[0], row), {index: (sp.S.Zero, rows - 1)}
+                )
             case "number":
                 a, b = (() if n is ONE else (number(1, (n, ONE)),) for n in (rows, columns))
                 poly = add({a + self.flip(b): sp.S(node.value)})

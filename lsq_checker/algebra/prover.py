@@ -52,10 +52,14 @@ def _prepared(claim: Claim) -> Claim:
         left, right, sign = claim.premises[k]
         for name, value in (left, right), (right, left):
             lone = name.op in ("symbol", "matrix") and not name.value.facts
-            if sign == "=" and lone and name.value not in value.symbols:
-                if not tree.free_indices(value):
-                    claim = claim.replaced({name: value})
-                    break
+            if (
+                sign == "="
+                and lone
+                and name.value not in value.symbols
+                and not tree.free_indices(value)
+            ):
+                claim = claim.replaced({name: value})
+                break
     return claim._replace(premises=tuple(x for x in claim.premises if x.left is not x.right))
 
 
@@ -118,9 +122,13 @@ class Algebra(NormalForms):
             premise = Relation(*(tree.times(side, side) for side in premise.sides))  # type: ignore[arg-type]
         poly = self.difference(premise)
         self.assume(poly, {})
-        if len(poly) == 2 and () in poly and len(word := max(poly, key=len)) == 2:
-            if all(letter.shape[0] == letter.shape[1] for letter in word):
-                self.assume({word[::-1]: poly[word], (): poly[()]}, {})  # AB = I, so BA = I.
+        if (
+            len(poly) == 2
+            and () in poly
+            and len(word := max(poly, key=len)) == 2
+            and all(letter.shape[0] == letter.shape[1] for letter in word)
+        ):
+            self.assume({word[::-1]: poly[word], (): poly[()]}, {})  # AB = I, so BA = I.
 
     def _vanishes(self, c: Any) -> bool:
         c = rational.numerator(c.xreplace(self.deltas))
@@ -134,10 +142,14 @@ class Algebra(NormalForms):
         kept = []
         wanted = {in_sympy(symbol) for symbol in self.claim.relation.symbols}
         for base, power in rational.factors(rational.numerator(relation)):
-            if base.is_Symbol and base not in wanted and not base.is_positive:
-                if len(rational.factors(relation)) > 2:
-                    self.divisors.append(base)
-                    continue
+            if (
+                base.is_Symbol
+                and base not in wanted
+                and not base.is_positive
+                and len(rational.factors(relation)) > 2
+            ):
+                self.divisors.append(base)
+                continue
             if power > 0 and not base.is_nonzero and not {base, -base} & {*self.nonzero}:
                 kept.append(base)
         return rational.numerator(sp.Mul(*kept)) if kept else sp.S.Zero

@@ -13,7 +13,7 @@ class Ln(sp.Function):
 
 
 class Mask:
-    """Hides all that is not a sum, product or whole power behind new symbols, and shows it again."""
+    """Hides all but sums, products and whole powers behind new symbols, and shows it again."""
 
     def __init__(self) -> None:
         self.symbols: dict[Any, Any] = {}

@@ -103,7 +103,9 @@ class Signs:
         """The sign of a scalar in normal form."""
         sign = self._of_product(c)
         if not sign and c.has(sp.Sum):
-            sign = _of_sum([self._of_product(x) for x in sp.Add.make_args(self.algebra.gathered(c))])
+            sign = _of_sum(
+                [self._of_product(x) for x in sp.Add.make_args(self.algebra.gathered(c))]
+            )
         return sign or self._of_quadratic_form(sp.expand_mul(c))
 
     def _of_product(self, c: Any) -> int:
@@ -195,10 +197,10 @@ class Signs:
             if found and c.coeff(atom) != 0:
                 squares[atom] = found
         for choice in 0, -1:  # tr(AᵀA) is also tr(AAᵀ).
-            halves = [found[choice] for found in squares.values()]
+            chosen = [found[choice] for found in squares.values()]
             weights = sp.diag(*(c.coeff(atom) for atom in squares))
             rest = c - sp.Add(*(c.coeff(atom) * atom for atom in squares))
-            for (i, (m, u)), (j, (n, v)) in combinations(enumerate(halves), 2):
+            for (i, (m, u)), (j, (n, v)) in combinations(enumerate(chosen), 2):
                 if m == n and (u[0].shape[0], u[-1].shape[1]) == (v[0].shape[0], v[-1].shape[1]):
                     cross = self.algebra.close(self.algebra.flip(u) + m + v, u[-1].shape[1])
                     if isinstance(cross, Atom):

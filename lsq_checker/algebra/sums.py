@@ -70,7 +70,7 @@ class Sums(Polynomials):
         names: dict[Any, Any] = {}
         for term in sp.Add.make_args(sp.expand_mul(c)):
             sums, others = sp.sift(sp.Mul.make_args(term), lambda x: x.func is sp.Sum, binary=True)
-            key = []
+            key: list[tuple[Any, ...]] = []
             for part in sums:
                 renamed = {}
                 for index, *ends in part.limits:

@@ -60,7 +60,9 @@ class Point:
 
     def set(self, unknown: Node, value: Table) -> None:
         self.values[unknown] = value
-        self.known = {key: a for key, a in self.known.items() if unknown.value not in key[0].symbols}
+        self.known = {
+            key: a for key, a in self.known.items() if unknown.value not in key[0].symbols
+        }
 
     def differ(self, a: Table, b: Table) -> bool:
         if a == b or not self.rounded:
@@ -161,7 +163,9 @@ class Point:
         places = range(int(first), int(last) + 1)
         if len(places) > 10_000:
             raise Undecided("the sum is too long")
-        return tables.add(zero, *(self.value(node.args[0], (*local, (node.value, i))) for i in places))
+        return tables.add(
+            zero, *(self.value(node.args[0], (*local, (node.value, i))) for i in places)
+        )
 
     def draw(self, node: Node, *indices: Any) -> Table:
         """The value of an unknown. It does not depend on which others were drawn before it."""
@@ -190,7 +194,9 @@ class Point:
             return table(rows, columns, lambda i, j: a[i][j] if i == j else 0)
         if node.op == "symmetric" and facts & {"definite", "semidefinite"}:
             square = tables.multiply(tables.transpose(a), a)
-            return tables.add(square, tables.identity(rows, rows)) if "definite" in facts else square
+            return (
+                tables.add(square, tables.identity(rows, rows)) if "definite" in facts else square
+            )
         if node.op == "symmetric":
             return table(rows, columns, lambda i, j: a[min(i, j)][max(i, j)])
         return a

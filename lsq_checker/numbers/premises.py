@@ -59,7 +59,7 @@ def holds(point: Point, relation: Relation, local: Local) -> bool:
     if len(a) == len(a[0]):  # Definite, by the signs of the leading minors.
         minors = ([row[:n] for row in gap[:n]] for n in range(1, len(a) + 1))
         return all(tables.determinant(minor) > 0 for minor in minors)
-    return min(flat(gap)) > 0
+    return all(x > 0 for x in flat(gap))
 
 
 def _all_hold(point: Point, premises: Sequence[Relation]) -> bool:
@@ -142,7 +142,9 @@ def _special(a: Table) -> Iterator[Table]:
     if rows == columns:
         b = [row[: (rows + 1) // 2] for row in a]
         for c in a[: len(b[0])], tables.transpose(b):
-            projection = tables.multiply(b, tables.multiply(tables.inverse(tables.multiply(c, b)), c))
+            projection = tables.multiply(
+                b, tables.multiply(tables.inverse(tables.multiply(c, b)), c)
+            )
             yield projection
             yield tables.add(tables.identity(rows, rows), tables.scale(-2, projection))
 

@@ -157,8 +157,7 @@ def satisfiable(premises: tuple[Relation, ...]) -> bool:
 
 def _written(trial: Trial, claim: Claim) -> Counterexample:
     point, parts = trial.point, tree.walk(*claim.nodes)
-    values = {symbol.name: [[n]] for symbol, n in point.sizes.items()}
-    values |= {symbol.name: [[place]] for symbol, place in trial.local}  # type: ignore[misc]
+    values: dict[str, Table] = {x.name: [[n]] for x, n in (*point.sizes.items(), *trial.local)}
     for unknown in sorted(set(parts) & point.values.keys(), key=lambda x: x.value.name):
         values[unknown.value.name] = point.values[unknown]
     families = {part.value for part in parts if part.op == "indexed"}

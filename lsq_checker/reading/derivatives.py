@@ -61,10 +61,23 @@ class Derivatives(Meaning):
         if of.op == "name" and not self.is_defined(self.usage.key(of)):
             key = self.usage.key(of)
             letters = {x.text[0].lower() for by in variables for x in parts(by) if x.op == "name"}
-            is_known = key.whole in self.declared or key.whole in self.arguments or self.is_sigmoid(of)
-            if of.text[0].lower() not in letters and not is_known and of.text not in ("X", "W", "T"):
-                if not self.is_defined(key.capital) and not (key.is_capital and of.text not in ERRORS and self.is_defined(Key(of.text.lower()))):
-                    raise Undefined(of)
+            is_known = (
+                key.whole in self.declared or key.whole in self.arguments or self.is_sigmoid(of)
+            )
+            if (
+                (
+                    of.text[0].lower() not in letters
+                    and not is_known
+                    and of.text not in ("X", "W", "T")
+                )
+                and not self.is_defined(key.capital)
+                and not (
+                    key.is_capital
+                    and of.text not in ERRORS
+                    and self.is_defined(Key(of.text.lower()))
+                )
+            ):
+                raise Undefined(of)
 
     def _variable(self, variable: Syntax, of: Syntax, body: Node) -> Node:
         if variable is not IMPLIED:
@@ -101,7 +114,9 @@ class Derivatives(Meaning):
 
     def _at(self, syntax: Syntax) -> Node:
         body, variable, value = syntax.args
-        moved = self.movable(tree.alike(self.node(variable), self.node(value), "{} is set to {}")[1])
+        moved = self.movable(
+            tree.alike(self.node(variable), self.node(value), "{} is set to {}")[1]
+        )
         with self.inside(arguments={self.usage.key(variable): moved}):
             return self.node(body)
 
@@ -136,7 +151,9 @@ class Derivatives(Meaning):
             return tree.transpose(jacobian)
         if by.shape[0] is ONE or self.guesses.pick("jacobian", "rows", "columns") == "rows":
             return jacobian
-        self.notes["A vector's derivative by a vector is taken with one column for each entry."] = None
+        self.notes["A vector's derivative by a vector is taken with one column for each entry."] = (
+            None
+        )
         return tree.transpose(jacobian)
 
     def _differential(self, syntax: Syntax) -> Node:
@@ -145,10 +162,13 @@ class Derivatives(Meaning):
         letter = Syntax("name", text="d", place=syntax.place)
         if self._is_taken("d") or Key("d") in self.usage.keys:
             return tree.times(self.node(letter), self.node(operand))
-        if operand.op == "name" and self.usage.key(operand) in self.moving:
-            if not self.definition_of(operand):
-                model = self.node(operand)
-                return tree.unknown(Symbol(f"d{model.value.name}"), model.shape)
+        if (
+            operand.op == "name"
+            and self.usage.key(operand) in self.moving
+            and not self.definition_of(operand)
+        ):
+            model = self.node(operand)
+            return tree.unknown(Symbol(f"d{model.value.name}"), model.shape)
         self._refuse_undefined(ungrouped(operand), [])
         step = self.movable(tree.number(0))
         moves = {}

@@ -34,7 +34,9 @@ def read(given: list[str], quotes: list[str], text: list[str], chosen: dict[str,
     rows, offset = [*given, *quotes, *text], len(given) + len(quotes)
     tokens, choices = settled(scan(rows)), Choices(chosen)
     task, _ = statements(tokens[: len(given)], choices)
-    quoted = [next(iter(statements([row], choices)[0]), None) for row in tokens[len(given) : offset]]
+    quoted = [
+        next(iter(statements([row], choices)[0]), None) for row in tokens[len(given) : offset]
+    ]
     for statement in task:
         statement.cues |= {"task", "assume"}
     for statement in filter(None, quoted):
@@ -80,7 +82,9 @@ def _parsed(everything: list[Statement], choices: Choices) -> Usage:
 
 
 def _is_function_head(tokens: list[Token]) -> bool:
-    kinds = spelt([token._replace(text=token.kind) for token in tokens if token.kind not in ("sub", "mark")])
+    kinds = spelt(
+        [token._replace(text=token.kind) for token in tokens if token.kind not in ("sub", "mark")]
+    )
     return bool(re.fullmatch(r"name \( name( (,|\||stop) name)* \)", kinds))
 
 

@@ -150,7 +150,9 @@ def _declare(
     meaning.declared[key] = Declared(shape, form, kind, facts)
     latex = Typesetter({subject.place: not is_matrix and form != "column"})(subject)
     for word in sorted(traits & {*_KINDS, *_OF_ENTRIES}):
-        word = {"definite": "positive definite", "semidefinite": "positive semidefinite"}.get(word, word)
+        word = {"definite": "positive definite", "semidefinite": "positive semidefinite"}.get(
+            word, word
+        )
         word = {"chance": "between 0 and 1", "sign": "1 or -1", "binary": "0 or 1"}.get(word, word)
         found.kinds.append((rf"{latex} \text{{ is {word}}}", f"{key} is {word}"))
     used = {kind, *_OF_ENTRIES} - {"one-hot"}
@@ -158,13 +160,20 @@ def _declare(
 
 
 def _relate(meaning: Derivatives, subject: Syntax, a: Node, traits: set[str], found: Facts) -> None:
-    name = Typesetter(meaning.scalars)(subject if subject.op in ("name", "group") else Syntax("group", (subject,)))
+    name = Typesetter(meaning.scalars)(
+        subject if subject.op in ("name", "group") else Syntax("group", (subject,))
+    )
     indices = tree.free_indices(a)
-    if traits & {"one-hot", "sums to one", "centred"} and indices:
-        if len(indices) == 2 or a.shape == SCALAR or "centred" in traits:
-            for place, size in reversed(indices.items()):
-                a = tree.stacked(a, place, size)
-            name = Typesetter({})(Syntax("name", text=subject.text.upper() if a.shape[1] is not ONE else subject.text))
+    if (
+        traits & {"one-hot", "sums to one", "centred"}
+        and indices
+        and (len(indices) == 2 or a.shape == SCALAR or "centred" in traits)
+    ):
+        for place, size in reversed(indices.items()):
+            a = tree.stacked(a, place, size)
+        name = Typesetter({})(
+            Syntax("name", text=subject.text.upper() if a.shape[1] is not ONE else subject.text)
+        )
     rows, columns = a.shape
     tall, wide = number(1, (rows, ONE)), number(1, (columns, ONE))
     one = r"\mathbf{1}"
@@ -180,7 +189,11 @@ def _relate(meaning: Derivatives, subject: Syntax, a: Node, traits: set[str], fo
     if traits & {"idempotent", "projection"}:
         state(times(a, a), a, r"@\,@ = @")
     if traits & {"orthonormal", "unit"} or ("orthogonal" in traits and columns is not ONE):
-        state(tree.gram(a), tree.identity(columns), r"@^{\top}@ = " + ("1" if columns is ONE else r"\mathbf{I}"))
+        state(
+            tree.gram(a),
+            tree.identity(columns),
+            r"@^{\top}@ = " + ("1" if columns is ONE else r"\mathbf{I}"),
+        )
     if "orthonormal rows" in traits:
         state(tree.gram(transpose(a)), tree.identity(rows), r"@\,@^{\top} = \mathbf{I}")
     if "centred" in traits:
@@ -188,7 +201,11 @@ def _relate(meaning: Derivatives, subject: Syntax, a: Node, traits: set[str], fo
     if traits & {"sums to one", "one-hot"} and columns is not ONE:
         state(times(a, wide), tall, f"@{one} = {one}")
     elif traits & {"sums to one", "one-hot", "columns sum to one"}:
-        state(times(transpose(a), tall), wide, rf"@^{{\top}}{one} = " + ("1" if columns is ONE else one))
+        state(
+            times(transpose(a), tall),
+            wide,
+            rf"@^{{\top}}{one} = " + ("1" if columns is ONE else one),
+        )
     if "first column ones" in traits:
         first = tree.unit(number(0), columns)
         meaning.first_unit = first
@@ -213,11 +230,15 @@ def _relate(meaning: Derivatives, subject: Syntax, a: Node, traits: set[str], fo
         found.doubts |= a.symbols
 
 
-def _relate_pair(meaning: Derivatives, subjects: list[Syntax], said: Description, found: Facts) -> None:
+def _relate_pair(
+    meaning: Derivatives, subjects: list[Syntax], said: Description, found: Facts
+) -> None:
     a, b = map(meaning.node, subjects)
     x, y = map(Typesetter(meaning.scalars), subjects)
     if "commute" in said.traits:
         sides = tree.alike(times(a, b), times(b, a), "{} cannot equal {}")
         found.relations.append((Relation(*sides), f"{x}{y} = {y}{x}"))
     elif a.shape[1] is ONE:
-        found.relations.append((Relation(times(transpose(a), b), number(0)), rf"{x}^{{\top}}{y} = 0"))
+        found.relations.append(
+            (Relation(times(transpose(a), b), number(0)), rf"{x}^{{\top}}{y} = 0")
+        )

@@ -1,9 +1,9 @@
 """Parse the tokens of one side of an equation, by recursive descent.
 
-    sum     = term {("+" | "-") term}
-    term    = ["+" | "-"] factor {["*"] factor | "/" divisor}
-    factor  = Σ term | d/dW term | ∇ term | atom {"'" | "^" exponent | "†" | "[i,j]"}
-    atom    = name | name "(" sums ")" | number | function argument | bracket | fraction | norm
+sum     = term {("+" | "-") term}
+term    = ["+" | "-"] factor {["*"] factor | "/" divisor}
+factor  = Σ term | d/dW term | ∇ term | atom {"'" | "^" exponent | "†" | "[i,j]"}
+atom    = name | name "(" sums ")" | number | function argument | bracket | fraction | norm
 """
 
 import re
@@ -42,7 +42,11 @@ def _product(factors: list[Syntax], joins: str = "") -> Syntax:
 
 class _Parser:
     def __init__(
-        self, tokens: list[Token], functions: Collection[str], choices: Choices, free: Collection[str]
+        self,
+        tokens: list[Token],
+        functions: Collection[str],
+        choices: Choices,
+        free: Collection[str],
     ) -> None:
         self.tokens, self.functions, self.choices, self.free = tokens, functions, choices, free
         self.at = 0
@@ -107,7 +111,10 @@ class _Parser:
         factors, joins = [self.factor()], ""
         while not (in_divisor and self.next.kind in ("/", "*", "·")):
             if self.accept("/"):
-                factors, joins = [Syntax("fraction", (_product(factors, joins), self.divisor()))], ""
+                factors, joins = (
+                    [Syntax("fraction", (_product(factors, joins), self.divisor()))],
+                    "",
+                )
             elif self.accept("at"):
                 factors, joins = [self.evaluated(_product(factors, joins))], ""
             elif self.next.kind in ("*", "·", "⊙"):
@@ -392,11 +399,15 @@ class _Parser:
             kind, text = ("name", "I") if name == "eye" else ("ones", "1")
             return Syntax(kind, text=text, below=size, place=_place(token))
         inside = self.inside()
-        if name == "diag" and any(x.kind == "dots" for x in inside) and inside[0].kind == "name":
-            if [x.kind for x in inside[1:3]] == ["sub", ","]:  # As in diag(r₁, ..., r_N).
-                self.at += self.closing() + 1
-                entry = Syntax("name", text=inside[0].text, below="n", place=_place(inside[0]))
-                return Syntax("function", (entry,), name, place=_place(token))
+        if (
+            name == "diag"
+            and any(x.kind == "dots" for x in inside)
+            and inside[0].kind == "name"
+            and [x.kind for x in inside[1:3]] == ["sub", ","]
+        ):
+            self.at += self.closing() + 1
+            entry = Syntax("name", text=inside[0].text, below="n", place=_place(inside[0]))
+            return Syntax("function", (entry,), name, place=_place(token))
         below = self.take().text if self.next.kind == "sub" else ""
         if below and name != "softmax" and (name, below) != ("ln", "e"):
             raise Unreadable(f"the checker does not read {name} with a subscript", token)
@@ -406,7 +417,11 @@ class _Parser:
             # Nobody transposes a trace, so tr (A)'(B) goes on.
             if name != "tr" or not self.is_transpose():
                 result = Syntax("function", (argument,), name, place=_place(token))
-                return Syntax("entry", (result,), below=below) if name == "softmax" and below else result
+                return (
+                    Syntax("entry", (result,), below=below)
+                    if name == "softmax" and below
+                    else result
+                )
             self.at = before
         return Syntax("function", (self.bare_argument(name),), name, place=_place(token))
 
@@ -416,10 +431,14 @@ class _Parser:
             if self.next.gap and function != "tr":
                 break
             factors.append(self.factor())
-        if function == "ln" and self.next.kind == "/" and not self.next.gap:
-            if self.choices.pick("reach of ln", "together", "apart") == "together":
-                self.at += 1
-                return Syntax("fraction", (_product(factors), self.divisor()))
+        if (
+            function == "ln"
+            and self.next.kind == "/"
+            and not self.next.gap
+            and self.choices.pick("reach of ln", "together", "apart") == "together"
+        ):
+            self.at += 1
+            return Syntax("fraction", (_product(factors), self.divisor()))
         return _product(factors)
 
     def big_sum(self, in_divisor: bool = False) -> Syntax:
@@ -430,10 +449,14 @@ class _Parser:
                 below = self.peek(-1).text
             else:
                 limits = [self.argument()]
-        if not below and self.next.kind == "(" and not self.next.gap:
-            if self.peek(self.closing() + 1).kind not in ("(", "name", "^", "'"):
-                body = self.bracket()
-                return Syntax("sum", (body,), token.text, place=_place(token))
+        if (
+            not below
+            and self.next.kind == "("
+            and not self.next.gap
+            and self.peek(self.closing() + 1).kind not in ("(", "name", "^", "'")
+        ):
+            body = self.bracket()
+            return Syntax("sum", (body,), token.text, place=_place(token))
         terms = [self.term(in_divisor)]
         letters = set(summed_letters(below)) - set(self.free)
         while not in_divisor and self.next.kind in ("+", "-") and self.term_has(letters):
@@ -451,9 +474,14 @@ class _Parser:
             raised = token.kind == "name" and self.peek(ahead - 1).kind == "("
             if token.kind == "sub" and self.peek(ahead - 1).kind == "∑":
                 letters = letters - set(summed_letters(token.text))
-            elif token.kind == "sub" and len(token.text) <= 3 and letters & set(token.text):
-                return True
-            elif raised and token.text in letters and self.peek(ahead + 1).kind == ")":
+            elif (
+                token.kind == "sub"
+                and len(token.text) <= 3
+                and letters & set(token.text)
+                or raised
+                and token.text in letters
+                and self.peek(ahead + 1).kind == ")"
+            ):
                 return True
             ahead += 1
         return False
@@ -551,10 +579,7 @@ class _Parser:
         return found
 
     def variable(self, postfix: bool = False) -> Syntax:
-        if self.next.kind in ("{", "("):
-            variable = ungrouped(self.bracket())
-        else:
-            variable = self.name()
+        variable = ungrouped(self.bracket()) if self.next.kind in ("{", "(") else self.name()
         if indices := self.square_indices():
             variable = Syntax("entry", (variable,), below=indices)
         return self.postfixes(variable) if postfix else variable
@@ -574,7 +599,11 @@ class _Parser:
     def is_product_rule(self) -> bool:
         """Whether another d/d has a factor before it, as in d/dx(u) v + u d/dx(v)."""
         kinds = [token.text for token in self.tokens]
-        starts = (k for k in range(1, len(kinds)) if kinds[k : k + 3] in (["d", "/", "d"], ["∂", "/", "∂"]))
+        starts = (
+            k
+            for k in range(1, len(kinds))
+            if kinds[k : k + 3] in (["d", "/", "d"], ["∂", "/", "∂"])
+        )
         return any(self.tokens[k - 1].kind in ("name", "sub", ")", "*", "·") for k in starts)
 
     def gradient(self) -> Syntax:

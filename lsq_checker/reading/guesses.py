@@ -1,6 +1,6 @@
 """What has been guessed so far: which names are scalars, and which sizes are equal."""
 
-from lsq_checker.sizes import ONE, Size, named_size, size_of
+from lsq_checker.sizes import ONE, Size, Symbol, named_size, size_of
 
 from .syntax import Choices
 
@@ -14,7 +14,7 @@ def is_open(size: Size) -> bool:
 class Guesses(Choices):
     """An open size stands for any size, until a product or a sum ties it to another.
 
-    One of the book's sizes that the text never names is ``soft``: the reader's letter may replace it.
+    A size of the book's that the text never names is ``soft``: the reader's letter may replace it.
     """
 
     def __init__(self, chosen: dict[str, str], tied: dict[Size, Size], soft: set[Size]) -> None:
@@ -37,11 +37,11 @@ class Guesses(Choices):
 
     def typed(self, text: str) -> Size:
         """A size such as "( D + 1 )"."""
-        terms = {}
+        terms: dict[tuple[Symbol, ...], int] = {}
         for part in text.replace(" ", "").strip("()").replace("-", "+-").split("+"):
             sign = -1 if part.startswith("-") else 1
             for product, c in self.settled(named_size(part.lstrip("-") or "0")).terms:
-                terms[product] = terms.get(product, 0) + sign * c  # type: ignore[var-annotated]
+                terms[product] = terms.get(product, 0) + sign * c
         return self.settled(size_of(terms))
 
     def tie(self, clashes: tuple[tuple[Size, Size], ...]) -> bool:
@@ -56,7 +56,9 @@ class Guesses(Choices):
         if is_open(a):
             allowed = b is not ONE or all(self.settled(x) is not a for x in self.above_one)
         else:
-            is_foreign = not is_open(b) and b is not ONE and b not in BOOK and not a.symbols & b.symbols
+            is_foreign = (
+                not is_open(b) and b is not ONE and b not in BOOK and not a.symbols & b.symbols
+            )
             taken = any(self.settled(x) is b for x in BOOK)
             allowed = a in self.soft and is_foreign and not taken
         if allowed:

@@ -34,9 +34,13 @@ def settled(rows: list[list[Token]]) -> list[list[Token]]:
                 name = next((x.text for x in reversed(tokens) if x.kind == "name"), "")
                 if not _is_operand(after) or (after.gap and name in starred):
                     token = token._replace(kind="mark")
-            elif last.text in ("Δ", "δ") and last.text not in factors and token.kind == "name":
-                if token.text in "WwXxθβ":
-                    token = tokens.pop()._replace(text=last.text + token.text, bold=token.bold)
+            elif (
+                last.text in ("Δ", "δ")
+                and last.text not in factors
+                and token.kind == "name"
+                and token.text in "WwXxθβ"
+            ):
+                token = tokens.pop()._replace(text=last.text + token.text, bold=token.bold)
             tokens.append(token)
         result.append(tokens)
     return result
@@ -49,7 +53,11 @@ def _is_matrix(a: Token, b: Token, c: Token, d: Token) -> bool:
         b, c = c, d
     if b.kind == "^":
         return c.kind in ("-", "top") or c.text == "T" or (c.kind == "{" and d.kind != "name")
-    return b.kind in ("relation", "'", ")", ":", ",", "+", "|", "end") or b.text in ("is", "be", "in")
+    return b.kind in ("relation", "'", ")", ":", ",", "+", "|", "end") or b.text in (
+        "is",
+        "be",
+        "in",
+    )
 
 
 def _has_digit(a: Token, b: Token) -> bool:

@@ -120,7 +120,8 @@ class Meaning(Scopes):
         if not model:
             return operation(*wholes)
         row, column = (
-            None if size is ONE else self.fresh(letter) for size, letter in zip(model.shape, "rc", strict=True)
+            None if size is ONE else self.fresh(letter)
+            for size, letter in zip(model.shape, "rc", strict=True)
         )
         entries = []
         for whole in wholes:
@@ -153,14 +154,17 @@ class Meaning(Scopes):
             node = self.node(base)
             if node.shape == SCALAR and syntax.text == "t" and "t" in self.usage.letters:
                 return tree.power(node, self.name(Syntax("name", text="t")))
-            if node.shape == SCALAR and syntax.text == "'" and self._is_primed_function(node):
+            if node.shape == SCALAR and syntax.text == "'" and self._is_primed_function(base, node):
                 return tree.derivative(node, tree.unknowns(node)[0])
             return tree.transpose(node)
 
         return self._postfix(syntax, apply)
 
-    def _is_primed_function(self, node: Node) -> bool:
+    def _is_primed_function(self, base: Syntax, node: Node) -> bool:
         """As in y' or (ln x)', where there is one scalar that it could be differentiated by."""
+        names = (part.text for part in parts(base) if part.op == "name")
+        if any(name.isupper() and name not in ERRORS for name in names):
+            return False
         unknowns = tree.unknowns(node)
         return node.op != "symbol" and len(unknowns) == 1 and unknowns[0].shape == SCALAR
 
@@ -170,21 +174,33 @@ class Meaning(Scopes):
     def _power(self, syntax: Syntax) -> Node:
         def apply(base: Syntax) -> Node:
             exponent = self.node(syntax.args[1])
-            is_e = base.op == "name" and self.usage.key(base) == Key("e") and not self._is_taken("e")
+            is_e = (
+                base.op == "name" and self.usage.key(base) == Key("e") and not self._is_taken("e")
+            )
             if is_e and exponent is not number(2):
                 return self._of_entries("exp", exponent)
             node = self.node(base)
-            if exponent is number(2) and node.value == "sqrt" and base.op in ("norm", "bars", "function"):
+            if (
+                exponent is number(2)
+                and node.value == "sqrt"
+                and base.op in ("norm", "bars", "function")
+            ):
                 return node.args[0]  # Less the root, which has no slope at 0.
-            if exponent.op == "times" and not exponent.symbols and node.shape == SCALAR:
-                if exponent is tree.times(number(1), tree.inverse(number(2))):
-                    return tree.call("sqrt", node)
+            if (
+                exponent.op == "times"
+                and not exponent.symbols
+                and node.shape == SCALAR
+                and exponent is tree.times(number(1), tree.inverse(number(2)))
+            ):
+                return tree.call("sqrt", node)
             return tree.power(node, exponent)
 
         return self._postfix(syntax, apply)
 
     def _is_taken(self, letter: str) -> bool:
-        return any(Key(letter) in names for names in (self.declared, self.definitions, self.arguments))
+        return any(
+            Key(letter) in names for names in (self.declared, self.definitions, self.arguments)
+        )
 
     def _entry(self, syntax: Syntax) -> Node:
         typed = re.findall("[a-z:]'?|[0-9]+", syntax.below)
@@ -198,7 +214,9 @@ class Meaning(Scopes):
     def _norm(self, syntax: Syntax) -> Node:
         inside = self.node(syntax.args[0])
         if syntax.below not in ("", "2", "F", "f", "Fro", "fro"):
-            raise Undecided("the checker knows only the norm that is the root of the sum of squares")
+            raise Undecided(
+                "the checker knows only the norm that is the root of the sum of squares"
+            )
         if syntax.below == "2" and ONE not in inside.shape:
             self.notes["‖·‖₂ of a matrix is taken as the root of the sum of its squares."] = None
         return tree.call("sqrt", tree.squared_norm(inside))
@@ -207,12 +225,15 @@ class Meaning(Scopes):
         inside = self.node(syntax.args[0])
         if inside.shape == SCALAR:
             return tree.call("abs", inside)
-        if inside.shape[0] is inside.shape[1] or (ONE not in inside.shape and syntax.args[0].op != "group" and syntax.args[0].op != "add"):
+        if inside.shape[0] is inside.shape[1] or (
+            ONE not in inside.shape and syntax.args[0].op != "group" and syntax.args[0].op != "add"
+        ):
             return tree.of_square("determinant", inside)
         return tree.call("sqrt", tree.squared_norm(inside))
 
     def _inner(self, syntax: Syntax) -> Node:
-        a, b = tree.alike(*map(self.node, syntax.args), "{} and {} have no inner product")  # type: ignore[call-arg]
+        a, b = map(self.node, syntax.args)
+        tree.alike(a, b, "{} and {} have no inner product")
         product = tree.times(tree.transpose(a), b)
         return product if product.shape == SCALAR else tree.of_square("trace", product)
 
@@ -276,8 +297,12 @@ class Meaning(Scopes):
         return Node("diag", x, shape=(x.shape[0], x.shape[0]))
 
     def _free_letters(self, syntax: Syntax) -> list[str]:
-        found = [x for part in parts(syntax) if part.op == "name" for x in self.usage.split(part)[1]]
-        bound = [x for part in parts(syntax) if part.op == "sum" for x in summed_letters(part.below)]
+        found = [
+            x for part in parts(syntax) if part.op == "name" for x in self.usage.split(part)[1]
+        ]
+        bound = [
+            x for part in parts(syntax) if part.op == "sum" for x in summed_letters(part.below)
+        ]
         return [x for x in dict.fromkeys(found) if x not in bound and x not in self.indices]
 
     def _sum(self, syntax: Syntax) -> Node:
@@ -316,7 +341,9 @@ class Meaning(Scopes):
             signs = {"add": "", "minus": "-", "group": ""}
             last = "".join(signs.get(x.op, "+" + x.text) for x in parts(syntax.args[1]))
             last = last.replace("-+", "-").lstrip("+")
-        if first.strip(",") not in ("", "0", "1") or not re.fullmatch(r"(\w([-+]\d)?|\d+)?", last.strip(",")):
+        if first.strip(",") not in ("", "0", "1") or not re.fullmatch(
+            r"(\w([-+]\d)?|\d+)?", last.strip(",")
+        ):
             raise Undecided("the checker sums only over the whole range of an index")
         if not last or last in self.indices:
             if last:
@@ -338,7 +365,9 @@ class Meaning(Scopes):
         """After E = ..., a call such as E(W*) sets the weights."""
         if definition.parameters or definition.key.letter not in ERRORS:
             return definition.parameters
-        variable = likely_variable(self.expand(definition, list(map(self.index, definition.letters))))
+        variable = likely_variable(
+            self.expand(definition, list(map(self.index, definition.letters)))
+        )
         return (Syntax("name", text=variable.value.name, place=(-1, 0)),) if variable else ()
 
     def as_product(self, call: Syntax) -> Syntax | None:
@@ -353,11 +382,18 @@ class Meaning(Scopes):
             is_inside = args[0].op == "name" and args[0].text in named and whole.shape == SCALAR
             if is_inside or (whole.shape == SCALAR and name.text in ERRORS):
                 return None
-            if args[0].op == "name" and args[0].text in named and not self.usage.key(name).is_capital:
+            if (
+                args[0].op == "name"
+                and args[0].text in named
+                and not self.usage.key(name).is_capital
+            ):
                 return None
-        elif self.usage.key(name) not in self.declared and name.text[0] in "φypghEJLfFℓ":
-            if args[0].op == "name" or name.text in "EJf":
-                return None
+        elif (
+            self.usage.key(name) not in self.declared
+            and name.text[0] in "φypghEJLfFℓ"
+            and (args[0].op == "name" or name.text in "EJf")
+        ):
+            return None
         for _ in call.text:
             name = Syntax("transpose", (name,), "T")
         return Syntax("product", (name, Syntax("group", (args[0],))), " ")
@@ -367,7 +403,10 @@ class Meaning(Scopes):
         keys = [self.usage.key(parameter) for parameter in parameters]
         if not definition.parameters and all(arg.op == "name" for arg in args):
             inside = {symbol.name for symbol in self.name(call.args[0]).symbols}
-            if all(str(self.usage.key(arg).whole) in inside or arg.text.upper() in inside for arg in args):
+            if all(
+                str(self.usage.key(arg).whole) in inside or arg.text.upper() in inside
+                for arg in args
+            ):
                 return {}
         if len(args) != len(parameters):
             if all(arg.op == "name" and "*" not in arg.text for arg in args):
@@ -391,7 +430,9 @@ class Meaning(Scopes):
         definition = self.definition_of(name)
         self.scalars[name.place] = True
         if not definition and self.is_sigmoid(name):
-            return self.by_entries(lambda a: self._primed(sigmoid, a, syntax.text), self.node(args[0]))
+            return self.by_entries(
+                lambda a: self._primed(sigmoid, a, syntax.text), self.node(args[0])
+            )
         if not definition:
             return self._undefined_call(syntax)
         places = [self.index(letter) for letter in self.usage.split(name)[1]]

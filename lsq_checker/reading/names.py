@@ -34,15 +34,22 @@ class Names:
     def size_called(self, key: Key) -> Size | None:
         """The size that a letter stands for where it is used as a number, as in 1/N."""
         declared = self.declared.get(key, Declared())
-        if key.indices or key.label or len(key.letter) > 1 or declared.shape or declared.kind != "matrix":
+        if (
+            key.indices
+            or key.label
+            or len(key.letter) > 1
+            or declared.shape
+            or declared.kind != "matrix"
+        ):
             return None
         if self.usage.vectors.get(key) == CERTAIN or key in self.usage.variables:
             return None
         if key in self.usage.defined and key.letter not in ("N", *self.usage.sizes):
             return None
-        if key.letter in ("N", "D", "K", *self.usage.sizes, *self.counts):
-            if key.letter == "N" or self.guesses.pick(f"size {key}", "size", "matrix") == "size":
-                return self.guesses.typed(key.letter)
+        if key.letter in ("N", "D", "K", *self.usage.sizes, *self.counts) and (
+            key.letter == "N" or self.guesses.pick(f"size {key}", "size", "matrix") == "size"
+        ):
+            return self.guesses.typed(key.letter)
         return None
 
     @property
@@ -145,12 +152,14 @@ class Names:
         letters = {letter[0] for letter in usage.letters}
         if key.letter[0] == "X":
             on_its_own = not letters & set("WTwtyβθ") and not usage.has_gram
-            may_differ = key in usage.variables or (on_its_own and Key("x", "", 1) not in usage.keys)
+            may_differ = key in usage.variables or (
+                on_its_own and Key("x", "", 1) not in usage.keys
+            )
             if may_differ and guesses.pick("book X", "book", "free") == "free":
                 return None
             return n, d
         if key.letter[0] == "W":
-            may_differ = "T" not in letters and (letters & set("wβθ") or "X" not in letters)
+            may_differ = "T" not in letters and (bool(letters & set("wβθ")) or "X" not in letters)
             options = ["book", "transposed", "column"]
             if may_differ:
                 options.insert(1, "free")

@@ -85,7 +85,16 @@ def _with_articles(tokens: list[Token]) -> list[Token]:
         before = tokens[k - 1] if k else token._replace(kind="stop")
         if token.kind != "name" or token.text not in ("a", "I") or not after.gap:
             continue
-        joins = (*words.IS, *words.BECAUSE, *words.WHERE, *words.THEREFORE, "and", "in", "to", "the")
+        joins = (
+            *words.IS,
+            *words.BECAUSE,
+            *words.WHERE,
+            *words.THEREFORE,
+            "and",
+            "in",
+            "to",
+            "the",
+        )
         describes = after.kind == "word" and after.text.lower() not in (*joins, "for", "or", "if")
         if token.text == "I":
             is_word = describes and before.kind in ("word", "stop", ",") and after.gap == 1
@@ -136,7 +145,11 @@ def _aside(tokens: list[Token], start: int) -> Piece | None:
         return Piece("aside", tokens[start : end + 1])
     apart = tokens[start].gap > 1 or (before and before.kind in ("word", ",")) or "." in text
     is_label = re.fullmatch(r"(?:[A-Z] \. )?[\d.]+(?: [a-c])?|\*|\^|†", text)
-    if is_label and apart and before and (tokens[start].gap > 1 or not after or before.kind == "word"):
-        if tokens[start].gap > 1 or before.kind == "word" or not text.startswith("0."):
-            return Piece("label", tokens[start : end + 1])
+    if (
+        is_label
+        and apart
+        and before
+        and (tokens[start].gap > 1 or not after or before.kind == "word")
+    ) and (tokens[start].gap > 1 or before.kind == "word" or not text.startswith("0.")):
+        return Piece("label", tokens[start : end + 1])
     return None

@@ -41,7 +41,7 @@ class Term:
 
 @dataclass(eq=False)
 class Reading:
-    """``role`` is "relation", "definition", "gradient" (stated, of no known function) or "facts"."""
+    """``role`` is "relation", "definition", "gradient" (as stated), "sign" or "facts"."""
 
     statement: Statement
     role: str
@@ -76,13 +76,19 @@ class Reader:
         self.any_claim = False
         sides = [side.syntax for x in statements for side in x.sides if side.syntax]
         changes = (x.args[0] for side in sides for x in parts(side) if x.op == "differential")
-        self.meaning.moving = [usage.key(x) for x in changes if x.op == "name" and x.text not in ERRORS]
+        self.meaning.moving = [
+            usage.key(x) for x in changes if x.op == "name" and x.text not in ERRORS
+        ]
 
     def read(self, statement: Statement) -> Reading:
         meaning = self.meaning
-        if not self.count or ("task" in self.statements[self.count - 1].cues) > ("task" in statement.cues):
+        if not self.count or ("task" in self.statements[self.count - 1].cues) > (
+            "task" in statement.cues
+        ):
             for later in self.statements[self.count :]:
-                if isinstance(later, Sentence) and ("task" in later.cues) == ("task" in statement.cues):
+                if isinstance(later, Sentence) and ("task" in later.cues) == (
+                    "task" in statement.cues
+                ):
                     declare_shapes(meaning, later)
         self.count += 1
         state = meaning.definitions, meaning.declared, meaning.stated, meaning.objective
@@ -109,7 +115,7 @@ class Reader:
         return reading
 
     def _try(self, term: Term, work: Callable[[], Result], across: bool = False) -> Result | None:
-        """``across`` says that a clash would be between two sides, and so may be the reader's slip."""
+        """``across`` says that a clash is between two sides, so may well be the reader's slip."""
         try:
             return work()
         except ShapeError as error:
@@ -117,7 +123,9 @@ class Reader:
             if not (is_square and ONE in error.clashes[0]) and self.guesses.tie(error.clashes):
                 raise _Retry from None
             if not self.misfit:
-                suspects = [key for key in reversed(self.guesses.recent) if self._may_change(key, across)]
+                suspects = [
+                    key for key in reversed(self.guesses.recent) if self._may_change(key, across)
+                ]
                 self.misfit = Misfit(self.meaning.visits, suspects)
             term.fault = error
         except Undecided as reason:
@@ -135,7 +143,9 @@ class Reader:
     def _sentence(self, sentence: Sentence) -> Reading:
         terms = [Term(side, fault=side.problem) for side in sentence.sides]
         reading = Reading(sentence, "facts", terms or [Term(Side("", sentence.row))])
-        found = self._try(reading.terms[0], lambda: facts_of(self.meaning, sentence, self.any_claim))
+        found = self._try(
+            reading.terms[0], lambda: facts_of(self.meaning, sentence, self.any_claim)
+        )
         reading.facts = found or Facts()
         return reading
 
@@ -154,11 +164,18 @@ class Reader:
         terms, history = reading.terms, self.history
         if self._declares_sign(equation, reading):
             return
-        before, skips = self.good.get(equation.continues, (None, False)) if equation.continues else (None, False)
+        before, skips = (
+            self.good.get(equation.continues, (None, False))
+            if equation.continues
+            else (None, False)
+        )
         first = 0
-        if len(terms) > 1 and history.is_update(equation):
-            reading.role, first = "definition", 1
-        elif "reason" not in equation.cues and history.defines(equation):
+        if (
+            len(terms) > 1
+            and history.is_update(equation)
+            or "reason" not in equation.cues
+            and history.defines(equation)
+        ):
             reading.role, first = "definition", 1
         elif self._is_stated_gradient(equation):
             reading.role, first = "gradient", 1
@@ -175,7 +192,11 @@ class Reader:
                 continue
             if syntax and not term.fault:
                 term.node = self._try(term, lambda x=syntax: self.meaning.node(x))  # type: ignore[misc]
-                term.new = history.new_names(syntax) - known - history.names(terms[0].side.syntax if first else None)
+                term.new = (
+                    history.new_names(syntax)
+                    - known
+                    - history.names(terms[0].side.syntax if first else None)
+                )
                 known |= history.names(syntax)
             if term.node and before:
                 term.before, term.skips = before, skips
@@ -191,10 +212,20 @@ class Reader:
             self._definition(equation, reading)
         elif reading.role == "gradient" and terms[1].node and not is_zero(terms[1].side.syntax):
             assert terms[0].side.syntax and terms[1].side.syntax
-            self.meaning.stated[self.meaning.stated_key(terms[0].side.syntax)] = terms[1].side.syntax
-        elif len(terms) == 1 and not equation.continues and terms[0].node and terms[0].node.shape == SCALAR:
-            if not differentiates(terms[0].side.syntax) and "quoted" not in equation.cues:
-                self.meaning.objective = terms[0].side.syntax
+            self.meaning.stated[self.meaning.stated_key(terms[0].side.syntax)] = terms[
+                1
+            ].side.syntax
+        elif (
+            (
+                len(terms) == 1
+                and not equation.continues
+                and terms[0].node
+                and terms[0].node.shape == SCALAR
+            )
+            and not differentiates(terms[0].side.syntax)
+            and "quoted" not in equation.cues
+        ):
+            self.meaning.objective = terms[0].side.syntax
         self._note_variable(reading)
 
     def _note_variable(self, reading: Reading) -> None:
@@ -203,7 +234,9 @@ class Reader:
             if slopes and not reading.variable:
                 reading.variable = tree.variable_of(slopes[0].args[1])
         if not reading.variable and differentiates(reading.terms[0].side.syntax):
-            reading.variable = next((likely_variable(x.node) for x in reading.terms if x.node), None)
+            reading.variable = next(
+                (likely_variable(x.node) for x in reading.terms if x.node), None
+            )
         if reading.variable and "reason" not in reading.statement.cues:
             self.history.varied.add(reading.variable.value.name)
 
@@ -280,22 +313,40 @@ class Reader:
         if shape := meaning.declared.get(key, Declared()).shape:
             model = tree.number(1, tuple(map(meaning.guesses.typed, shape)))
             if "let" not in equation.cues:
-                self._try(body, lambda: tree.alike(model, node, f"{key} is {{}}, and this is {{}}"), True)
-        if node.op == "number" and str(key) in meaning.leaves and node.shape == SCALAR:
-            if meaning.leaves[str(key)].shape == SCALAR:
-                reading.setting = meaning.leaves[str(key)], node
+                self._try(
+                    body, lambda: tree.alike(model, node, f"{key} is {{}}, and this is {{}}"), True
+                )
+        if (
+            node.op == "number"
+            and str(key) in meaning.leaves
+            and node.shape == SCALAR
+            and meaning.leaves[str(key)].shape == SCALAR
+        ):
+            reading.setting = meaning.leaves[str(key)], node
         order = {("g", "gradient"): 1, ("G", "gradient"): 1, ("H", "hessian"): 2}
         for (letter, cue), times in order.items():
-            if key == Key(letter) and cue in equation.cues and meaning.objective:
-                if not differentiates(body.side.syntax):
-                    body.before = Side("", body.side.row, syntax=Syntax("derivative", (IMPLIED,) * (times + 1), "∇"))
-                    body.relation = self._try(body, lambda: self._relation(body), across=True)
+            if (
+                key == Key(letter)
+                and cue in equation.cues
+                and meaning.objective
+                and not differentiates(body.side.syntax)
+            ):
+                body.before = Side(
+                    "",
+                    body.side.row,
+                    syntax=Syntax("derivative", (IMPLIED,) * (times + 1), "∇"),
+                )
+                body.relation = self._try(body, lambda: self._relation(body), across=True)
         self._define(head, head.side.syntax, body.side.syntax)
         meaning.scalars[name.place] = node.shape == SCALAR
         is_error = key.letter in ERRORS or len(key.letter) > 2 or key.letter in "CSQR"
-        if node.shape == SCALAR and not differentiates(body.side.syntax) and not key.indices:
-            if is_error or not meaning.objective or meaning.objective.text not in ERRORS:
-                meaning.objective = name
+        if (
+            node.shape == SCALAR
+            and not differentiates(body.side.syntax)
+            and not key.indices
+            and (is_error or not meaning.objective or meaning.objective.text not in ERRORS)
+        ):
+            meaning.objective = name
         for parameter in head.side.syntax.args[1:]:
             self._try(head, lambda x=parameter: meaning.node(x))  # type: ignore[misc]
 
@@ -304,7 +355,15 @@ class Reader:
         assert name
         key, letters = meaning.usage.key(name), tuple(meaning.usage.split(name)[1])
         previous = meaning.definitions.get(key)
-        symbol = Symbol(str(key), frozenset({f"defined in row {term.side.row}" if previous else "defined", f"{key.indices} indices"}))
+        symbol = Symbol(
+            str(key),
+            frozenset(
+                {
+                    f"defined in row {term.side.row}" if previous else "defined",
+                    f"{key.indices} indices",
+                }
+            ),
+        )
         meaning.definitions[key] = Definition(symbol, key, head.args[1:], letters, body, previous)
         meaning.written = {}
 
@@ -316,8 +375,16 @@ class Reader:
         names = [x for x in sides if x and x.op != "number"]
         if None in sides or len(names) != 1 or not is_free(self.meaning, names[0]):
             return False
-        text = "".join(x.sign + (x.syntax.text if x.syntax and x.syntax.op == "number" else "x") for x in equation.sides)
-        facts = {"x>0": ["positive"], "0<x": ["positive"], "x≥0": ["nonnegative"], "0≤x": ["nonnegative"]}
+        text = "".join(
+            x.sign + (x.syntax.text if x.syntax and x.syntax.op == "number" else "x")
+            for x in equation.sides
+        )
+        facts = {
+            "x>0": ["positive"],
+            "0<x": ["positive"],
+            "x≥0": ["nonnegative"],
+            "0≤x": ["nonnegative"],
+        }
         facts |= dict.fromkeys(["0<x<1", "0≤x≤1"], ["positive", "below one"])
         key = self.meaning.usage.key(names[0])
         if text not in facts or self.meaning.size_called(key):
@@ -326,7 +393,14 @@ class Reader:
         if key.indices and declared.get(key.capital, Declared()).kind == "diagonal":
             key = key.capital
         old = declared.get(key, Declared())
-        if key.is_capital and not key.indices and old.kind != "diagonal" and self.meaning.usage.vectors.get(key, old.form == "square" or key.letter not in "NELJZC"):
+        if (
+            key.is_capital
+            and not key.indices
+            and old.kind != "diagonal"
+            and self.meaning.usage.vectors.get(
+                key, old.form == "square" or key.letter not in "NELJZC"
+            )
+        ):
             fact = "definite" if ">" in text or "<" in text else "semidefinite"
             self.meaning.declare(key, form="square", kind="symmetric", facts=old.facts | {fact})
         else:

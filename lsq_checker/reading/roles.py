@@ -23,7 +23,9 @@ def is_zero(syntax: Syntax | None) -> bool:
 
 
 def differentiates(syntax: Syntax | None) -> bool:
-    return bool(syntax) and any(x.op in ("derivative", "argmin") for x in parts(syntax or Syntax("")))
+    return bool(syntax) and any(
+        x.op in ("derivative", "argmin") for x in parts(syntax or Syntax(""))
+    )
 
 
 class History:
@@ -43,7 +45,11 @@ class History:
                     part = self.meaning.objective
                 if part.op == "name" and (key := usage.key(part)).whole not in found:
                     found |= {key.whole, key.capital} if key.indices else {key}
-                    uses = (x for k, x in self.meaning.definitions.items() if k.whole in (key.whole, key.capital))
+                    uses = (
+                        x
+                        for k, x in self.meaning.definitions.items()
+                        if k.whole in (key.whole, key.capital)
+                    )
                     waiting += [definition.body for definition in uses]
         return found
 
@@ -56,16 +62,21 @@ class History:
             is_sign = key.letter in ("I", "e", "σ", "π") or (key.letter, key.indices) == ("δ", 2)
             is_sign &= key.letter != "e" or "e" not in meaning.leaves
             is_mean = f"{key} is taken" in "".join(meaning.notes)
-            if not (forms & {*self.seen, *_KNOWN, *meaning.declared} or is_sign or is_mean):
-                if not meaning.size_called(key) and not (len(key.letter) == 1 and key.letter in "ijk"):
-                    found.add(key.whole)
+            if (
+                not (forms & {*self.seen, *_KNOWN, *meaning.declared} or is_sign or is_mean)
+                and not meaning.size_called(key)
+                and not (len(key.letter) == 1 and key.letter in "ijk")
+            ):
+                found.add(key.whole)
         return found
 
     def note(self, equation: Equation, is_definition: bool) -> None:
         sides = [side.syntax for side in equation.sides]
         names = [self.names(side) for side in sides]
         if not is_definition:
-            is_pair = len(sides) == 2 and not equation.continues and not any(map(differentiates, sides))
+            is_pair = (
+                len(sides) == 2 and not equation.continues and not any(map(differentiates, sides))
+            )
             if "assume" in equation.cues or (is_pair and names[0] != names[1]):
                 self.constrained.update(*names)
         if is_zero(sides[-1]) or is_zero(sides[0]):
@@ -77,7 +88,11 @@ class History:
             return False
         first, second = equation.sides[:2]
         name = head_name(first.syntax)
-        if not name or second.sign not in ("=", ":=") or (second.syntax and second.syntax.op == "argmin"):
+        if (
+            not name
+            or second.sign not in ("=", ":=")
+            or (second.syntax and second.syntax.op == "argmin")
+        ):
             return False
         meaning, cues = self.meaning, equation.cues
         key = meaning.usage.key(name)
@@ -101,8 +116,12 @@ class History:
         if "assume" in cues:
             return not forms & {*self.seen, *_KNOWN, *meaning.declared}
         if self._is_spoken_for(key, forms):
-            is_unknown = str(key.whole) in self.varied or (key.letter[0] in "Wwβθ" and forms & self.constrained)
-            return bool(fresh) and "so" not in cues and not (is_unknown and forms & self.constrained)
+            is_unknown = str(key.whole) in self.varied or (
+                key.letter[0] in "Wwβθ" and forms & self.constrained
+            )
+            return (
+                bool(fresh) and "so" not in cues and not (is_unknown and forms & self.constrained)
+            )
         return not self.is_alias(key) or bool(fresh) or self.base(key) in uses
 
     def _is_spoken_for(self, key: Key, forms: set[Key]) -> bool:
@@ -114,7 +133,9 @@ class History:
             small = Key(key.letter.lower(), key.label)
             for other in meaning.definitions:
                 same = other.whole in forms or (other.indices and other.whole == small)
-                if same and (other.indices or key.is_capital or other.whole == key.whole or key.indices == 2):
+                if same and (
+                    other.indices or key.is_capital or other.whole == key.whole or key.indices == 2
+                ):
                     return True
         return bool(forms & self.constrained or {str(form) for form in forms} & self.varied)
 
@@ -126,7 +147,9 @@ class History:
         """Whether it is a new name, such as W*, for the unknown that is being solved for."""
         base = self.base(key)
         decorated = key.whole != base and key.label in ("", base.label, "ridge", "R", *words.LABELS)
-        solved_for = str(base) in self.varied or (base in self.constrained and base.letter[0] in "Wwβθ")
+        solved_for = str(base) in self.varied or (
+            base in self.constrained and base.letter[0] in "Wwβθ"
+        )
         stepping = key.label in ("new", "old") or "^" in key.letter and "ridge" not in key.letter
         is_new = key.whole not in self.seen and not self.meaning.is_defined(key)
         return decorated and solved_for and is_new and not stepping and not key.indices
@@ -139,7 +162,11 @@ class History:
         if not name or not value or name.op != "name" or self.meaning.definition_of(name):
             return False
         first = ungrouped(value.args[0]) if value.op == "add" else value
-        if value.op != "add" or (first.op, first.text, first.below) != ("name", name.text, name.below):
+        if value.op != "add" or (first.op, first.text, first.below) != (
+            "name",
+            name.text,
+            name.below,
+        ):
             return False
         rate = self.names(value) & {Key("η"), Key("α")}
         return bool(rate) or differentiates(value) or equation.sides[1].sign == ":="

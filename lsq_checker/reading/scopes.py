@@ -116,7 +116,9 @@ class Scopes(Names):
         if syntax.below and not letters:
             return tree.identity(self.guesses.typed(syntax.below))
         matrix = tree.identity(self.guesses.open(f"I at {syntax.place}"))
-        return self.pick_out(matrix, [self.index(letter) for letter in letters]) if letters else matrix
+        return (
+            self.pick_out(matrix, [self.index(letter) for letter in letters]) if letters else matrix
+        )
 
     def is_defined(self, key: Key) -> bool:
         return any(other.whole == key.whole for other in self.definitions)
@@ -131,7 +133,7 @@ class Scopes(Names):
                 whole = self.expand(definition, places[:indices])
                 if whole.shape != SCALAR or indices == count:
                     return self._part(whole, key, places[indices:], letters[indices:])
-            elif definition and (count or key not in self.usage.called):
+            elif definition and (count or key.letter not in self.usage.called):
                 return self._stack(definition, places)
         if key.is_capital and not count:
             small = Key(key.letter[0].lower() + key.letter[1:], key.label)
@@ -146,7 +148,9 @@ class Scopes(Names):
         """The whole of which a definition such as yₙ = ... gives the parts."""
         missing = dict.fromkeys(definition.letters[len(places) :])
         fresh = {letter: self.fresh(letter) for letter in missing}
-        node = self.expand(definition, places + [fresh[x] for x in definition.letters[len(places) :]])
+        node = self.expand(
+            definition, places + [fresh[x] for x in definition.letters[len(places) :]]
+        )
         for place in reversed(fresh.values()):
             if ONE not in node.shape:
                 raise Undecided(f"{definition.key} has no meaning without its index")
@@ -173,9 +177,14 @@ class Scopes(Names):
         if self.declared.get(key.capital, Declared()).kind == "diagonal":
             return self.pick_out(self._matrix(key), places * 2)
         declared = self.declared.get(family, Declared())
-        if key.letter == "e" and key not in self.usage.keys and self.usage.vectors.get(family):
-            if not self.is_defined(Key("E")) and letters[0] != "n":
-                return tree.unit(places[0], self.usual_range(letters[0]))
+        if (
+            key.letter == "e"
+            and key not in self.usage.keys
+            and self.usage.vectors.get(family)
+            and not self.is_defined(Key("E"))
+            and letters[0] != "n"
+        ):
+            return tree.unit(places[0], self.usual_range(letters[0]))
         if not self.is_vector(family):
             owner = key if self._is_whole(key) else key._replace(letter=key.letter + "·")
             if declared.facts:
@@ -218,9 +227,10 @@ class Scopes(Names):
     def _matrix(self, key: Key) -> Node:
         """The matrix that a small letter with indices is part of."""
         capital = key.capital
-        if capital in self.arguments or capital in self.definitions:
-            if (whole := self.look_up(capital, [], [])).shape != SCALAR:
-                return whole
+        if (capital in self.arguments or capital in self.definitions) and (
+            whole := self.look_up(capital, [], [])
+        ).shape != SCALAR:
+            return whole
         if capital in self.definitions or capital.letter in ("N", "D", "K", "I", *self.usage.sizes):
             capital = capital._replace(letter=capital.letter + "·")
         for family in (key._replace(indices=n) for n in (1, 2)):
@@ -246,7 +256,9 @@ class Scopes(Names):
     def _part(self, whole: Node, key: Key, places: list[Node], letters: list[str]) -> Node:
         if len(places) != 1 or ONE in whole.shape:
             return self.pick_out(whole, places) if places else whole
-        by_column = key.letter[0] in "wW" or (letters[0] != "n" and key.letter[0] not in "xtyφrzXTYΦ")
+        by_column = key.letter[0] in "wW" or (
+            letters[0] != "n" and key.letter[0] not in "xtyφrzXTYΦ"
+        )
         options = ["column", "row"] if by_column else ["row", "column"]
         is_free = key.capital in self.declared or key.letter[0] not in "xtwXTW"
         if key.is_capital and not by_column:

@@ -10,18 +10,30 @@ _ONE, _ZERO = r"(?:one|1|unity)\b", r"(?:zero|0)\b"
 _ADDS_TO = r"(?:sums?|summing|adds?)(?: up)? to"
 # In order: each pattern takes its words out of the sentence.
 _TRAITS = [
-    ("singular", r"(?:not|n't)(?: \w+){0,3}? (?:invertible|full(?:[- ]\w+)?[- ]rank)|rank[- ]deficient"),
-    ("", r"(?:not|n't|without)(?: necessarily| assumed| be| to| being)* [\w-]+(?: (?:semi-?)?definite)?"),
+    (
+        "singular",
+        r"(?:not|n't)(?: \w+){0,3}? (?:invertible|full(?:[- ]\w+)?[- ]rank)|rank[- ]deficient",
+    ),
+    (
+        "",
+        r"(?:not|n't|without)(?: necessarily| assumed| be| to)* [\w-]+(?: (?:semi-?)?definite)?",
+    ),
     ("invertible", r"invertible|non-?singular"),
     ("singular", r"singular(?! v)|(?<!in)dependent columns|collinear"),
     ("full row rank", r"full[- ]row[- ]rank|(?:linearly )?independent rows"),
     ("full column rank", r"full[- ](?:col\w*[- ])?rank|(?:linearly )?independent columns"),
     ("full column rank", r"columns .*linearly independent"),
-    ("first column ones", r"first column .*?\b(?:ones|1 ?'? s|1)\b|(?:leading|bias) column(?: of ones)?"),
+    (
+        "first column ones",
+        r"first column .*?\b(?:ones|1 ?'? s|1)\b|(?:leading|bias) column(?: of ones)?",
+    ),
     ("first column ones", r"(?:contains|includes|has|with) a column of (?:all )?(?:ones|1 ?'? s)"),
     ("ones", r"(?:all[- ]?)?ones|of (?:all )?1 ?'? s"),
     ("one-hot", r"one[- ]hot(?: encoded| coded| coding| encoding)?|1 - of-k(?: cod\w+)?"),
-    ("centred", rf"(?:mean-|column-)?cent(?:red|ered)|zero[- ]mean|mean {_ZERO}|{_ADDS_TO} {_ZERO}"),
+    (
+        "centred",
+        rf"(?:mean-|column-)?cent(?:red|ered)|zero[- ]mean|mean {_ZERO}|{_ADDS_TO} {_ZERO}",
+    ),
     ("columns sum to one", rf"columns?\b(?!.*rows?).*?{_ADDS_TO} {_ONE}"),
     ("sums to one", rf"{_ADDS_TO} {_ONE}"),
     ("skew", r"(?:skew|anti)[- ]?symmetric"),
@@ -46,14 +58,17 @@ _TRAITS = [
     ("commute", r"commut\w+"),
     ("square", r"square\b"),
 ]
-_PATTERNS = [(trait, re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])")) for trait, pattern in _TRAITS]
+_PATTERNS = [
+    (trait, re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])")) for trait, pattern in _TRAITS
+]
 _LENGTH = re.compile(
-    rf"({SIZE}) - (?:vector|dim)|(?:length|size|dimension) ({SIZE})|R \^ (?:[{{(] )?({SIZE})|^: ({SIZE})$"
+    rf"({SIZE}) - (?:vector|dim)|(?:length|size|dimension) ({SIZE})"
+    rf"|R \^ (?:[{{(] )?({SIZE})|^: ({SIZE})$"
 )
 
 
 class Description(NamedTuple):
-    """``form`` is "scalar", "column", "row" or nothing. ``vague`` says that words were left over."""
+    """``form`` is "scalar", "column", "row" or nothing. ``vague``: words were left over."""
 
     shape: tuple[str, str] | None
     form: str
@@ -73,15 +88,22 @@ def description(before: str, after: str) -> Description:
     shape, form = None, ""
     if found := SHAPE.search(re.sub(r"R \^ [({] (.*?) [)}](?! [x×*])", r"\1", text)):
         shape = found[1], found[2]
-    elif (found := _LENGTH.search(text)) and len(size := found[found.lastindex or 0]) < 10:
-        if not re.search("[a-z]{2}", size):
-            shape = size, "1"
-    noun = re.search(r"row vector|vector|matri|scalar|number|\bin R$|(?:is|a) (?:real|constant)$", text)
+    elif (
+        (found := _LENGTH.search(text))
+        and len(size := found[found.lastindex or 0]) < 10
+        and not re.search("[a-z]{2}", size)
+    ):
+        shape = size, "1"
+    noun = re.search(
+        r"row vector|vector|matri|scalar|number|\bin R$|(?:is|a) (?:real|constant)$", text
+    )
     if noun and noun[0] != "matri" and not re.search("(?:rows?|columns?) of", before):
         form = {"row vector": "row", "vector": "column"}.get(noun[0], "scalar")
     if shape and form == "row" and shape[1] == "1":
         shape = "1", shape[0]
-    left = [word for word in text.split() if len(word) > 1 and word[:2].isalpha() and word.islower()]
+    left = [
+        word for word in text.split() if len(word) > 1 and word[:2].isalpha() and word.islower()
+    ]
     vague = any(word not in words.HARMLESS and word not in words.IS for word in left)
     return Description(shape, form, frozenset(traits), vague or "function of" in text)
 

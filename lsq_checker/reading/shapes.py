@@ -111,7 +111,11 @@ class Inference:
         used = {symbol.name for size in sizes for symbol in size.symbols}
         points, features = (str(guesses.settled(size)) for size in BOOK[:2])
         names = {key.letter for key in self.usage.keys if not key.label and not key.indices}
-        counted = [x for x in (features, "M", "K", points) if x in names and Key(x) not in self.usage.defined]
+        counted = [
+            x
+            for x in (features, "M", "K", points)
+            if x in names and Key(x) not in self.usage.defined
+        ]
         spare = [x for x in "DMKPQRSUVHGFCBA" if x not in self.usage.letters]
         counted = [x for x in counted if Key(x) not in self.usage.vectors]
         free = [x for x in dict.fromkeys([*counted, *spare]) if x not in used]

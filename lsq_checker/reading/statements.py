@@ -144,7 +144,11 @@ class _Gatherer:
             elif said.startswith(("assum", "suppos")) and not self.last and said[-1] != ":":
                 self._place(Sentence(first.row, [], "", said, cues))
             if not self.last and not aside:
-                kept = {"zero", "so", "assume", "gradient", "hessian"} if said[-1:] == ":" else {"zero"}
+                kept = (
+                    {"zero", "so", "assume", "gradient", "hessian"}
+                    if said[-1:] == ":"
+                    else {"zero"}
+                )
                 self.carried |= cues & kept
         elif aside and self.main and "zero" in self._cues(aside):
             self.main.cues.add("zero")
@@ -153,7 +157,9 @@ class _Gatherer:
     def _cues(self, aside: bool) -> set[str]:
         said = [piece.word for piece in self.lead if piece.word]
         cues = set(self.carried) if not aside and not self.main else set()
-        inherited = self.last.cues & {"let", "assume", "reason", "where", "if"} if self.last else set()
+        inherited = (
+            self.last.cues & {"let", "assume", "reason", "where", "if"} if self.last else set()
+        )
         turn = max((k for k, word in enumerate(said) if word in words.THEREFORE), default=-1)
         if turn >= 0 or "so" in self.carried:
             cues.add("so")
@@ -218,17 +224,24 @@ class _Gatherer:
             else:
                 self._equation(piece, rest, aside)
         elif not self._said_in_words(piece, said, rest, continued):
-            if self.main and (piece.tokens[0].kind in OPERATORS or not said) and self.last is self.main:
-                if piece.tokens[0].kind != "-" or len(piece.tokens) > 1:
-                    why = "this mathematics is cut off from the rest by words or a comma"
-                    self.main.sides[-1].problem = Unreadable(why, piece.tokens[0])
+            if (
+                self.main
+                and (piece.tokens[0].kind in OPERATORS or not said)
+                and self.last is self.main
+            ) and (piece.tokens[0].kind != "-" or len(piece.tokens) > 1):
+                why = "this mathematics is cut off from the rest by words or a comma"
+                self.main.sides[-1].problem = Unreadable(why, piece.tokens[0])
             self.lead.append(piece)
         return 0
 
-    def _said_in_words(self, piece: Piece, said: list[str], rest: list[Piece], continued: bool) -> bool:
+    def _said_in_words(
+        self, piece: Piece, said: list[str], rest: list[Piece], continued: bool
+    ) -> bool:
         """Such as "the gradient is ...", "which is ..." and "minimise ..."."""
         token, cues = piece.tokens[0], self._cues(False)
-        stated = bool(self.lead) and (self.lead[-1].kind == ":" or self.lead[-1].word in ("is", "gives"))
+        stated = bool(self.lead) and (
+            self.lead[-1].kind == ":" or self.lead[-1].word in ("is", "gives")
+        )
         ends = all(x.kind != "word" for x in rest[:1]) and "reason" not in cues
         equals = token._replace(kind="relation", text="=", column=-2)
         stray = [x for x in self.lead if x.kind == "math"]
@@ -250,7 +263,11 @@ class _Gatherer:
         elif stated or re.match("m(in|ax)", "".join(said[-1:])):
             self._equation(piece, rest, False)
         elif continued and (not self.chain or not self.main and not set(said) & words.BECAUSE):
-            if self.chain and self.chain.continues and not set(said) & {"now", "next", "also", "then"}:
+            if (
+                self.chain
+                and self.chain.continues
+                and not set(said) & {"now", "next", "also", "then"}
+            ):
                 return False
             self._equation(piece, rest, False)
         else:
@@ -291,9 +308,9 @@ class _Gatherer:
 
     def _equation(self, piece: Piece, rest: list[Piece], aside: bool) -> None:
         sides, cues = _split(piece.tokens), self._cues(aside)
-        if self.main and self.main.continues and not self.lead[-1:] == [] and not cues & {"words"}:
-            if not self.lead[-1].tokens[0].text:
-                cues.add("reason")  # It stands in the margin.
+        after_a_gap = bool(self.lead) and not self.lead[-1].tokens[0].text
+        if self.main and self.main.continues and after_a_gap and "words" not in cues:
+            cues.add("reason")  # It stands in the margin.
         equation = Equation(sides, cues)
         if not sides[0].tokens:
             if self.interrupted and self.choices.pick("after a let", "chain", "let") == "chain":
@@ -328,7 +345,9 @@ class _Gatherer:
             self.chain = equation
         self.may_run_on = self.chain is equation
 
-    def _check_after(self, piece: Piece, rest: list[Piece], equation: Equation | None = None) -> None:
+    def _check_after(
+        self, piece: Piece, rest: list[Piece], equation: Equation | None = None
+    ) -> None:
         """Words straight after an equation must not be part of its mathematics."""
         equation = equation or self.chain
         if not equation or not rest or not rest[0].word:
@@ -361,12 +380,19 @@ class _Gatherer:
             is_size = re.fullmatch(r": \w( \+ \d)?", after)
             fits = first.is_name and (describes(after) or is_size or "let" in cues)
         elif verb.word in words.IS or after.startswith(("in R", "in (", "in [", "in {")):
-            fits = first.tokens[-1].kind not in OPERATORS and not SHAPE.fullmatch(spelt(first.tokens))
+            fits = first.tokens[-1].kind not in OPERATORS and not SHAPE.fullmatch(
+                spelt(first.tokens)
+            )
             fits &= not cues & {"gradient", "hessian"} or describes(after)
         else:
             fits = first.is_name and verb.kind in ("word", "aside") and describes(after)
             fits &= verb.word not in ("to", "of", "for", "by", "on", "from", "and", "in")
-            if first.is_name and not fits and describes(before) and not before.endswith(("of", "to")):
+            if (
+                first.is_name
+                and not fits
+                and describes(before)
+                and not before.endswith(("of", "to"))
+            ):
                 fits, end, after = True, at, ""
             if len(subjects) > 1 and verb.word.startswith("commut"):
                 fits = True

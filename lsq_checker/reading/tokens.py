@@ -87,7 +87,7 @@ _MARKS = {"hat": HAT, "bar": BAR, "tilde": "~", "star": "*"}
 _ACCENTS = _MARKS | {"widehat": HAT, "overline": BAR, "widetilde": "~"}
 _COMBINING = {"\u0302": HAT, "\u0303": "~", "\u0304": BAR, "\u0305": BAR, "ˆ": HAT, "¯": BAR}
 _FUNCTIONS = {"Tr": "tr", "TR": "tr", "trace": "tr", "Trace": "tr", "log": "ln", "Diag": "diag"}
-_FUNCTIONS |= {name: name for name in "tr det exp ln sqrt diag tanh inv pinv".split()}
+_FUNCTIONS |= {x: x for x in ("tr", "det", "exp", "ln", "sqrt", "diag", "tanh", "inv", "pinv")}
 # These are plain words too, so they need their brackets.
 _BRACKETED = "norm abs transpose sigmoid logit softmax eye ones inverse rank vec max min var cov"
 _FUNCTIONS |= {name: name for name in _BRACKETED.split()}
@@ -223,9 +223,12 @@ class _Scanner:
         self._add("number", text)
 
     def _sign(self, text: str) -> None:
-        if text == "**" and (self.gap or not self.tokens or self._last() in ("word", ":")):
-            if not re.match(r"\s*[-(0-9]", self.rest):
-                return  # Markdown's bold.
+        if (
+            text == "**"
+            and (self.gap or not self.tokens or self._last() in ("word", ":"))
+            and not re.match(r"\s*[-(0-9]", self.rest)
+        ):
+            return  # Markdown's bold.
         if text == ".T" and re.match("[a-z]{2}", self.rest):
             self.at -= 1
             self._add("stop", ".")
@@ -289,7 +292,7 @@ class _Scanner:
             self._add("unknown", f"the sign {text}")
 
     def _letter(self, text: str) -> None:
-        letter, *marks = normalize("NFKD", text) if text != "ℓ" else text
+        letter, *marks = list(normalize("NFKD", text) if text != "ℓ" else text)
         if ord(text) >= 0x1D400:
             self.waiting.append("mathbf" if ord(text) < 0x1D434 or letter == "1" else "mathit")
         if letter.isascii() and letter.isdigit() and not marks:
@@ -315,9 +318,13 @@ class _Scanner:
             inside = self._braced()
             self.tokens.append(Token("label", inside, self.number, self.start, 2))
             return
-        if style in _ACCENTS and len(re.findall("[A-Za-z]", _bare(self._braced(False)))) > 1:
-            if "_" not in self._braced(False) and _bare(self._braced(False)) not in words.GREEK:
-                self._add("unknown", "an accent over several letters")
+        if (
+            style in _ACCENTS
+            and len(re.findall("[A-Za-z]", _bare(self._braced(False)))) > 1
+            and "_" not in self._braced(False)
+            and _bare(self._braced(False)) not in words.GREEK
+        ):
+            self._add("unknown", "an accent over several letters")
         shows = self._last() in ("^", "frac") or (self._last(2) == "frac" and self._last() != "{")
         if shows:
             self._add("{")

@@ -9,7 +9,9 @@ from .tokens import BAR, HAT
 SIGNS = {"≥": r"\ge", "≤": r"\le", "≠": r"\ne", "≈": r"\approx", ">": r"\gt", "<": r"\lt"}
 _ACCENTS = {HAT: r"\hat", BAR: r"\bar", "~": r"\widetilde"}
 _JOINS = {"·": r" \cdot ", "⊙": r" \odot "}
-_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))  # LaTeX has no commands for them.
+_LATIN = dict(
+    zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)
+)  # LaTeX has no commands for them.
 
 
 def _letters(text: str) -> str:
@@ -166,5 +168,3 @@ class Typesetter:
         if short:
             return rf"\frac{{\partial{order} {operand}}}{{{by}}}"
         return rf"\frac{{\partial{order}}}{{{by}}}{operand}"
-
-

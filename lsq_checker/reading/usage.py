@@ -39,7 +39,10 @@ class Usage:
     def __init__(self, expressions: Iterable[Syntax], sizes: Iterable[str]) -> None:
         everything = [part for syntax in expressions for part in parts(syntax)]
         sums = [part for part in everything if part.op == "sum"]
-        self.index_letters = {*"ijklmn", *(x[0] for part in sums for x in summed_letters(part.below))}
+        self.index_letters = {
+            *"ijklmn",
+            *(x[0] for part in sums for x in summed_letters(part.below)),
+        }
         self.keys = {self.key(part) for part in everything if part.op == "name"}
         self.letters = {key.letter for key in self.keys}
         self.sizes = {letter for size in sizes for letter in re.findall("[A-Za-z]", size)}
@@ -101,7 +104,9 @@ class Usage:
         base = a
         while base.op in ("power", "dagger"):
             base = base.args[0]
-        is_matrix = base.op == "name" and base.text[0].isupper() and base.text not in ("N", "K", "D")
+        is_matrix = (
+            base.op == "name" and base.text[0].isupper() and base.text not in ("N", "K", "D")
+        )
         if a.op == "transpose" or is_matrix or join == "⊙":
             is_usual = b.op == "name" and b.text[0] in _VECTORS and not b.below[-1:].isdigit()
             self._is_vector(b, CERTAIN if is_usual and join != "⊙" else LIKELY, first=True)

@@ -5,15 +5,13 @@ An expression here is a nested tuple. The oracle is numpy, with derivatives by t
 
 import random
 from collections import Counter
-from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pytest
 
-from lsq_checker.algebra.prover import Algebra
-from lsq_checker.reading.notation import Reader
-from lsq_checker.work import Budget, Undecided
+from lsq_checker.algebra.prover import prove
+from lsq_checker.claims import Claim
+from lsq_checker.work import Budget
 from lsq_helpers.proofs import check_steps
 
 SHAPES = {"A": "DD", "B": "DD", "S": "DD", "G": "DD", "X": "ND", "Y": "ND", "C": "NN"}
@@ -163,9 +161,7 @@ MANY = [pytest.param(range(first, 3000, 2), marks=pytest.mark.slow) for first in
 
 @pytest.mark.parametrize("seeds", [range(60), *MANY], ids=str)
 def test_no_false_tick_and_no_false_cross(seeds):
-    reader, found = Reader(), Counter()
-    for let in LETS:
-        reader.read(let, "let")
+    found = Counter()
     for seed in seeds:
         left, right = claim(seed)
         try:
@@ -173,13 +169,16 @@ def test_no_false_tick_and_no_false_cross(seeds):
         except (ValueError, np.linalg.LinAlgError):
             continue  # The slip broke the shapes.
         text = f"{typed(left)} = {typed(right)}"
-        verdict = check_steps("".join(f"let {let}\n" for let in LETS) + text).verdict
+        result = check_steps(
+            "".join(f"let {let}\n" for let in LETS) + f"({typed(left)})\n= {typed(right)}"
+        )
+        verdict = result.verdict
         found[true, verdict] += 1
         assert verdict != ("false" if true else "proved"), (seed, text)
         if verdict == "false":  # The algebra must be sound without the cross-check, too.
-            sides = [reader.read(typed(side))[0] for side in (left, right)]
-            with suppress(Undecided):
-                assert not Budget().run(partial(Algebra(False).proves, *sides), 20_000), seed
+            budget = Budget()
+            budget.left = 30_000
+            assert prove(Claim(result.steps[0].relation), budget) is None, seed
     print(found)
     assert found[True, "proved"] > 0.4 * len(seeds) and found[False, "false"] > 0.3 * len(seeds)
     assert found[True, "undecided"] + found[False, "undecided"] <= 0.02 * len(seeds)

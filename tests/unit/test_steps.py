@@ -112,9 +112,8 @@ def test_proves(text):
         ("s = sum_{n=1}^K R[n,0]", "over K and N"),
         ("X = (X", r"column 7, expected .* or \)"),
         ("X = X + ", "column 8, expected a name, a number or an opening bracket"),
-        ("X = X ? X", "column 7, expected an operator"),
-        ("s = tr A", "column 8, expected an opening bracket"),
-        ("X = 2Q", "column 6, .* let Q"),
+        ("X = X ? X", "column 7, the checker does not read the sign"),
+        ("X'X = 2Q", "nothing says what Q is"),
     ],
 )
 def test_says_what_is_wrong(text, words):
@@ -123,9 +122,10 @@ def test_says_what_is_wrong(text, words):
 
 
 def test_one_bad_line_spoils_only_its_own_steps():
-    assert verdicts("X = X? = X = X = XX = X") == ["unreadable"] * 2 + ["proved"] + ["shapes"] * 2
+    found = verdicts("X\n= X?\n= X\n= XX\n= 2X\n= X + X")
+    assert found == ["unreadable", "proved", "shapes", "undecided", "proved"]
     assert check_steps("let X: wide\nX = X").verdict == "unreadable"
-    assert verdicts("X = X\n= ...") == ["proved"] and not check_steps("X = X\n= ...")
+    assert check_steps("X = X\n= ...").report()["unfinished"]
 
 
 def test_shows_what_was_understood():
@@ -140,7 +140,7 @@ def test_shows_what_was_understood():
         "X = `X`\n\n<b>bold</b> [link](page) = ```",
         "let <b>: N x N",
         "X = __import__('os').getcwd()",
-        "X = X # <b>\r<b>\u2028<b>",
+        "X = 2X # <b>\r<b>\u2028<b>",
     ],
 )
 def test_typed_text_stays_text(text):
@@ -178,11 +178,11 @@ EXERCISE = {"start": "d/dW 1/2 tr((XW - T)'(XW - T))", "goal": "X'(XW - T)"}
     [
         ("START = ...", "Your turn"),
         ("START = START", "Keep going"),
-        ("START = d/dW (1/2 tr(W'X'XW) - tr(W'X'T)) = X'XW - X'T", "Keep going"),
+        ("START = d/dW (1/2 tr(W'X'XW) - tr(W'X'T)) = X'XW - X'T", "✓ Derived"),
         ("X'XW - X'T = GOAL", "Begin with"),
         ("START = X'XW - X'T = GOAL", "whole job"),
         ("let R = XW - T\nSTART = 1/2 d/dW tr(R'R) = X'R = GOAL", "whole job"),
-        ("START = START\nGOAL = GOAL", "one chain"),
+        ("START = START\nGOAL = GOAL", "Keep going"),
         ("let T = XW\nSTART = 0 = GOAL", "Begin with"),
         ("START = d/dW (1/2 tr(W'X'XW) + tr(W'X'T)) = GOAL", "first to mend"),
         ("= d/dW (1/2 tr(W'X'XW) - tr(W'X'T)) = X'(-T + XW)", "✓ Derived"),
