@@ -19,7 +19,8 @@ from coursework.intake.students import NO_SUBMISSION, Student
 from coursework.intake.submissions import Submission, digest
 from coursework.marking import refiling
 from coursework.marking.marks import Marks
-from coursework.marking.marks_csv import NAME, MarksSheet
+from coursework.marking.marks_csv import MarksSheet
+from coursework.marking.sheet_edits import NAME
 from coursework.marking.totals import class_of, standings
 
 from . import CourseworkError

@@ -10,7 +10,7 @@ from coursework.sheet import printable, same_id
 from . import sites
 from .download import NOTEBOOK
 from .names import telling
-from .owners import Owner, owners, parts_of
+from .owners import Owner, group_called, owners, parts_of
 from .roster import Roster
 from .submissions import Submission
 
@@ -69,8 +69,11 @@ def assign(files: list[Submission], wishes: list[str], roster: Roster | None) ->
         path, _, student = wish.rpartition("=")
         chosen = [file for file in files if path and path in (file.path, file.student)]
         person = roster.by_id(student) if roster else None
-        if not chosen or not (person or student in ids):
-            advice = "Give a file and an id from students.csv, as FILE=ID."
+        group = group_called(roster, student) if roster and not person else None
+        if group:
+            student = group.label
+        if not chosen or not (person or group or student in ids):
+            advice = "Give a file and an id from students.csv, or a group's name, as FILE=ID."
             raise CourseworkError(f"--whose {wish!r} matches no file and student. {advice}")
         for file in chosen:
             file.student, file.assigned = person.id if person else student, True
@@ -121,8 +124,12 @@ def identify(files: list[Submission], roster: Roster | None, assignment: str) ->
 
 
 def _suits(student: str, owner: Owner, roster: Roster | None) -> bool:
-    person = roster.by_id(student) if roster else None
-    return person is None or owner.people == [person]
+    """The id of somebody on the roster, or a group's name, is for their work alone."""
+    if roster is None:
+        return True
+    if person := roster.by_id(student):
+        return owner.people == [person]
+    return owner.group == student or all(p.group != student for p in roster.people.values())
 
 
 def _new_id(owner: Owner, file: Submission, taken: set[str], roster: Roster | None) -> str:

@@ -9,7 +9,7 @@ from coursework.sheet import same_id
 from . import sites
 from .download import DOCUMENT, NOTEBOOK
 from .names import Match, Names, telling, words, written
-from .roster import Person, Roster
+from .roster import NO_SITE, Person, Roster
 from .sites import CANVAS, MOODLE, Sender
 from .submissions import Submission
 
@@ -64,13 +64,19 @@ def owners(files: list[Submission], roster: Roster | None, assignment: str) -> d
     for path, parts in plain.items():
         label = _label(parts, inside, assignment)
         found[path] = _by_name(label, parts, matches[path], served, assignment)
+        # Only by the file's own name, since a folder named after a group may be a tutor's.
+        name = written(parts[-1], assignment)
+        is_telling = len(name) > 2 and not name.isdigit()  # Not as in 1.ipynb or a.ipynb.
+        if roster and is_telling and not any(match.person for match in matches[path]):
+            found[path] = group_called(roster, name) or found[path]
 
     for file in (file for file in files if file.assigned):
         person = roster.by_id(file.student) if roster else None
         sender = senders.get(file.path)
         if sender and same_id(sender.id) != same_id(file.student):
             sender = None  # A reply under the file's name would reach somebody else.
-        found[file.path] = Owner(file.student, [person] if person else [], sender)
+        group = group_called(roster, file.student) if roster and not person else None
+        found[file.path] = group or Owner(file.student, [person] if person else [], sender)
     return found
 
 
@@ -108,9 +114,16 @@ def _on_site(sender: Sender, roster: Roster | None, names: Names) -> Owner:
     if person and _goes_by(person, sender):
         owner.people = [person]
         return owner
-    if members := _members(roster, sender.name):
-        return Owner(members[0].group, members, sender, members[0].group)
+    if group := group_called(roster, sender.name):
+        group.sender = sender
+        return group
     match = names.find(sender.name)
+    if roster.site == NO_SITE:  # It has none of the site's ids, so only the name can tell.
+        if match.person and not match.possible:
+            owner.people = [match.person]
+        else:
+            owner.possible = list(filter(None, [match.person, *match.possible]))
+        return owner
     if person and sender.site == CANVAS and not match.person:
         owner.people, owner.group = [person], sender.name  # The export does not say who else.
         return owner
@@ -119,11 +132,15 @@ def _on_site(sender: Sender, roster: Roster | None, names: Names) -> Owner:
     return owner
 
 
-def _members(roster: Roster, group: str) -> list[Person]:
+def group_called(roster: Roster, group: str) -> Owner | None:
+    """The one group in the roster's Group column that has this name."""
     letters = "".join(words(group))
     grouped = [person for person in roster.people.values() if person.group]
     spellings = {name for name in {p.group for p in grouped} if "".join(words(name)) == letters}
-    return [person for person in grouped if person.group in spellings and len(spellings) == 1]
+    if len(spellings) != 1:
+        return None
+    (name,) = spellings
+    return Owner(name, [person for person in grouped if person.group == name], group=name)
 
 
 def _goes_by(person: Person, sender: Sender) -> bool:

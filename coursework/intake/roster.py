@@ -1,4 +1,4 @@
-"""The course site's own gradebook file: who is on it, and which column is ours.
+"""A course site's gradebook file, or a plain class list: who is on it, and which column is ours.
 
 The sites head their columns in the teacher's language, so most are found by place and content.
 """
@@ -10,8 +10,10 @@ from itertools import takewhile
 from coursework import CourseworkError
 from coursework.sheet import Rows, Sheet, having, number, same_id
 
+from . import class_list
 from .sites import CANVAS, MOODLE
 
+NO_SITE = ""
 _ASSIGNMENT = re.compile(r"\(\d+\)\s*$")  # Canvas heads an assignment's column "Title (id)".
 _PARTICIPANT = re.compile(r"[^\d,;\t]+\d+")
 _NUMBERS = ("SIS User ID", "ID number")
@@ -52,17 +54,22 @@ class Roster:
         sheet = Sheet.parse(text, place, _header_at)
         if sheet is None:
             raise CourseworkError(
-                f"{place} needs a header row, as in Canvas's gradebook export (Student, ID, ...) "
-                "or Moodle's grading worksheet (Identifier, ..., Grade)."
+                f"{place} needs a header row, as in Canvas's gradebook export (Student, ID, ...), "
+                "Moodle's grading worksheet (Identifier, ..., Grade) or a class list (Name, or "
+                "Last name and First name; and Student number, Login or Email)."
             )
         self.text, self.sheet, self.place = text, sheet, place
         self.people: dict[str, Person] = {}
         self.possible: list[str] = []
         self._maximum = ""
-        self.site = CANVAS if _is_canvas(sheet.header) else MOODLE
-        if self.site == CANVAS:
+        if listed := _as_list(sheet.rows, sheet.top):
+            self.site = NO_SITE
+            self._read_list(listed, column or assignment)
+        elif _is_canvas(sheet.header):
+            self.site = CANVAS
             self._read_canvas(assignment, column)
         else:
+            self.site = MOODLE
             self._read_moodle()
         for person in self.people.values():
             self.out_of(person)  # It refuses now, and not after the grading.
@@ -80,6 +87,28 @@ class Roster:
         if stated and (points is None or points < 0):
             raise CourseworkError(f"The roster's maximum, {stated!r}, is not a number of points.")
         return points or None
+
+    def _read_list(self, listed: class_list.Columns, column: str) -> None:
+        self.needed = [*listed.names, *listed.numbers]
+        same = [name for name in self.sheet.header if name.strip().casefold() == column.casefold()]
+        self.column = same[0] if same else column
+        if self.column in self.needed:
+            raise CourseworkError(f"{column!r} says who a student is. Choose another --column.")
+        for place, row in self.sheet.records():
+            name = ", ".join(filter(None, (self.sheet.get(row, part) for part in listed.names)))
+            numbers = [text for part in listed.numbers if (text := self.sheet.get(row, part))]
+            if not numbers or self.by_id(numbers[0]):
+                fault = f"{numbers[0]!r} appears twice" if numbers else "it has no student's id"
+                raise CourseworkError(f"{self.place}, row {place}: {fault}.")
+            self.people[same_id(numbers[0])] = Person(
+                id=numbers[0],
+                name=" ".join(name.split()),
+                numbers=[*(text.partition("@")[0] for text in numbers), *numbers],
+                group=self._under(_GROUP, row),
+                late="",
+                draft=False,
+                row=row,
+            )
 
     def _read_canvas(self, assignment: str, column: str) -> None:
         header = [name.strip() for name in self.sheet.header]
@@ -192,9 +221,15 @@ def _is_canvas(header: list[str]) -> bool:
     return "id" in keys and ("student" in keys or (titled and keys[0] != "id"))
 
 
+def _as_list(rows: Rows, top: int) -> class_list.Columns | None:
+    if any(_ASSIGNMENT.search(name) for name in rows[top]):
+        return None
+    return class_list.columns(rows, top)
+
+
 def _header_at(rows: Rows) -> int | None:
     for place, row in enumerate(rows):
-        if _is_canvas(row):
+        if _is_canvas(row) or _as_list(rows, place):
             return place
     if (place_of_names := having("Identifier", "Grade")(rows)) is not None:
         return place_of_names

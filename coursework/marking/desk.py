@@ -11,7 +11,7 @@ from coursework.store import Store
 
 from . import outputs, summary, views
 from .marks import Marks
-from .marks_csv import NAME
+from .sheet_edits import NAME
 from .totals import Standing, class_of, standings
 from .views import View
 
@@ -67,11 +67,16 @@ class Desk:
         return {"title": self.outline.stamp.name, "questions": questions, "trouble": self.trouble}
 
     def rows(self, chosen: list[Standing]) -> list[View]:
-        copies = self.store.setting("copies") or {}
+        copies = summary.copies_in(self.store, self.class_.values())
         return [views.row(standing, summary.notes(standing, copies)) for standing in chosen]
 
+    def suspicions(self, standing: Standing) -> list[str]:
+        """What a marker should know before giving credit for this student's work."""
+        copies = summary.copies_in(self.store, self.class_.values())
+        return [*standing.student.result.flags, *copies.get(standing.student.id, [])[1:]]
+
     def hand_out(self, page: str, who: str, question: str, after: str) -> dict[str, Any]:
-        """Give the page the next answer that needs a mark and that no other page is on."""
+        """Give the page the next answer that needs a mark and that no other marker is on."""
         queue = self._queue(question)
         ids = [standing.student.id for standing in queue]
         start = ids.index(after) + 1 if after in ids else 0
@@ -81,7 +86,10 @@ class Desk:
             waiting = [
                 s.student.id for s in queue[start:] + queue[:start] if s.is_waiting(question)
             ]
-            student = next((id for id in waiting if id not in held), "")
+            free = [id for id in waiting if id not in held]
+            # Last come those on the marker's own other pages, which may have crashed.
+            own = [id for id in waiting if held.get(id) == who]
+            student = next(iter(free + own), "")
             self.sit(page, who, student, question)
         return {"student": student, "others": sorted({held[id] for id in waiting if id in held})}
 

@@ -20,7 +20,9 @@ def trouble(result: Result) -> list[str]:
     """Lines on what went wrong outside the checks."""
     lines = []
     if result.status != "ok":
-        lines += ["", _wrap(f"{result.status.capitalize()}. {result.reason}", "")]
+        status = result.status.capitalize()
+        said = result.reason if result.reason.startswith(status) else f"{status}. {result.reason}"
+        lines += ["", _wrap(said, "")]
     for note in result.notes:
         lines += ["", _wrap(note, "")]
     if result.errors:

@@ -4,6 +4,7 @@ Canvas imports every cell that differs from what it holds, blanks included, and 
 same with its comments. So no other column goes back, and no row that has no total.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 from coursework.intake.roster import Roster
@@ -18,19 +19,21 @@ def filled(roster: Roster, class_: list[Standing]) -> tuple[str, list[str]]:
     sheet = roster.sheet
     marks: dict[str, float] = {}
     replaced, kept, scales = [], [], set[str]()
+    alike = Counter(person.name for person in roster.people.values())
     for standing in class_:
         total, ours = standing.total, standing.outline.total
         if total is None:
             continue
         for person in standing.student.people:
             before = sheet.get(person.row, roster.column)
+            name = person.name if alike[person.name] == 1 else f"{person.name} ({person.id})"
             if any(map(str.isalpha, before)):  # such as Canvas's EX, for excused
-                kept.append(f"{person.name} ({before})")
+                kept.append(f"{name} ({before})")
                 continue
             out_of = roster.out_of(person) or ours
             marks[person.id] = round(total * out_of / ours, 2)
             if number(before) not in (None, marks[person.id]):
-                replaced.append(f"{person.name} (was {before})")
+                replaced.append(f"{name} (was {before})")
             if out_of != ours:
                 scales.add(f"  Scaled from {ours} points to the site's {spelled(out_of)}.")
 

@@ -35,7 +35,7 @@ def merge(path: Path, copies: list[Path]) -> None:
             )
         before = marks.count
         marks.merge(other)
-        outputs.read_marks(marks, class_, other.path)
+        outputs.read_marks(marks, class_, other)
         print(f"Changes taken from {copy}: {marks.count - before}.")
     print(f"\n{outputs.write_all(store)}")
 

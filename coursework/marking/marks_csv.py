@@ -13,11 +13,13 @@ from coursework import CourseworkError
 from coursework.intake.answers import NO_ANSWER
 from coursework.intake.submissions import digest
 from coursework.sheet import Sheet, as_typed, having, inert, number, printable, same_id
+from coursework.store import Store
 
-from .marks import ADJUSTMENT, CHECK, COMMENT, SCORE, Change, Marks
+from . import sheet_edits
+from .marks import ADJUSTMENT, CHECK, COMMENT, SCORE, Marks
+from .sheet_edits import NAME, Field
 from .totals import Standing
 
-NAME = "marks.csv"
 # It stands in every row, since a spreadsheet keeps no comment line and may sort the rows.
 _FORMAT, _RELEASED = "v2-", "v1"
 _COLUMNS = ["id", "name", "question", "max", "points", "comment", "check", "answer", "format"]
@@ -34,34 +36,12 @@ class _Cells:
     seen: dict[str, list[str]] = field(default_factory=dict)
 
 
-@dataclass
-class _Field:
-    """One cell that a person may edit: what it ``said``, and the ``value`` that this stands for."""
-
-    version: str
-    student: str
-    question: str
-    name: str
-    said: float | str | None
-    value: object
-    is_edited: bool
-    seen: list[str]
-
-    @property
-    def key(self) -> str:
-        return f"{self.version} {self.question} {self.name} {self.student}"
-
-    def change(self, replaces: list[str]) -> Change:
-        """The same edit of the same version is the same change, however often it is read."""
-        uid = digest((self.student, self.question, self.name, self.value, replaces))[:16]
-        return Change(self.student, self.question, self.name, self.value, NAME, replaces, uid)
-
-
 class MarksSheet:
     """Rows, columns and an order that are not ours are left alone.
 
     Attributes:
         unclaimed: the numbers of the rows that have a mark for no known student and question.
+        restored: the students and questions whose marked rows ``text`` had to put back.
     """
 
     def __init__(self, text: str | None, place: str, marks: Marks, class_: list[Standing]) -> None:
@@ -74,14 +54,15 @@ class MarksSheet:
         self.standings = {standing.student.id: standing for standing in class_}
         self.outline = marks.store.outline
         self.unclaimed: list[int] = []
+        self.restored: list[tuple[str, str]] = []
+        self._is_new = text is None
         self._rows: dict[tuple[str, str], list[list[str]]] = defaultdict(list)
         self._maxima = {question.name: question.points for question in self.outline.questions}
         self._sort_out_rows()
 
-    def read_back(self) -> None:
-        """Record what was changed in the file."""
-        store = self.marks.store
-        with store.transaction():
+    def read_back(self, copy: Store | None = None) -> None:
+        """Record what was changed in the file, which is the store's own or that of a ``copy``."""
+        with self.marks.store.transaction():
             self.marks.refresh()
             cells = [
                 cell
@@ -89,28 +70,7 @@ class MarksSheet:
                 for row in rows
                 for cell in self._compared(row, self.standings[student], question)
             ]
-            earlier = store.setting("sheet edits") or {}
-            same = [cell.said == earlier[cell.key][0] for cell in cells if cell.key in earlier]
-            # If it still has most of the last file's edits, it is that sheet, saved again. Then a
-            # difference is a correction. Otherwise it may be a second person's, and must clash.
-            is_resaved = any(same) and same.count(True) >= same.count(False)
-            changes, edits = [], {}
-            for cell in cells:
-                if cell.key in earlier and cell.said == earlier[cell.key][0]:
-                    edits[cell.key] = earlier[cell.key]
-                    continue
-                if cell.key in earlier and is_resaved:
-                    change = cell.change([earlier[cell.key][1]])
-                elif cell.is_edited:
-                    change = cell.change(cell.seen)
-                else:
-                    continue
-                changes.append(change)
-                if cell.version:
-                    edits[cell.key] = [cell.said, change.uid]
-            self.marks.record(changes)
-            if edits:
-                store.set("sheet edits", edits)
+            sheet_edits.record(self.marks, cells, copy)
 
     def adopt(self) -> None:
         """Take a file from the last release as it stands, and as the version called v1."""
@@ -130,8 +90,12 @@ class MarksSheet:
         known = [*self._maxima, ADJUSTMENT]
         wanted += [(s, q) for s, q in self.marks.marked() if s in self.standings and q in known]
         with self.marks.store.transaction():
+            once = set(self.marks.store.sql("SELECT DISTINCT student, question FROM sheet_rows"))
             for student, question in dict.fromkeys([*self._rows, *wanted]):
                 if not self._rows[student, question]:
+                    is_marked = self.marks.get(student, question).points is not None
+                    if is_marked and (student, question) in once and not self._is_new:
+                        self.restored.append((student, question))
                     self._rows[student, question].append([])
                     self.sheet.rows.append(self._rows[student, question][0])
                 for row in self._rows[student, question]:
@@ -163,6 +127,10 @@ class MarksSheet:
                 student = filed_under.get(same_id(typed), typed)
                 if student != typed and self.sheet.has("format"):
                     self.sheet.set(row, "format", "")  # It is no version of that student's row.
+                if student != typed and question == ADJUSTMENT and self._is_shared(student):
+                    ask = f"it would adjust the whole group. If you mean that, write {student!r}."
+                    faults.append(printable(f"  row {place} ({typed}, {question}): {ask}"))
+                    continue
             if student not in self.standings or question not in [*self._maxima, ADJUSTMENT]:
                 if self._is_edited(row, typed, question):
                     self.unclaimed.append(place)
@@ -175,6 +143,9 @@ class MarksSheet:
             raise CourseworkError(
                 "\n".join([f"Mend {self.place}, which is left as it is:", *faults])
             )
+
+    def _is_shared(self, student: str) -> bool:
+        return len(self.standings[student].student.people) > 1
 
     def _fault(self, row: list[str], student: str, question: str) -> str:
         version = self.sheet.get(row, "format")
@@ -227,7 +198,7 @@ class MarksSheet:
         )
         return _Cells(**json.loads(found[0][0])) if found else None
 
-    def _compared(self, row: list[str], standing: Standing, question: str) -> list[_Field]:
+    def _compared(self, row: list[str], standing: Standing, question: str) -> list[Field]:
         student, cells = standing.student.id, self._cells(row)
         version, before = self.sheet.get(row, "format"), self._before(row, student, question)
         if before is None:
@@ -246,7 +217,7 @@ class MarksSheet:
             (CHECK, cells.check, cells.check, cells.check != before.check),
         ]
         return [
-            _Field(version, student, question, name, said, value, edited, before.seen.get(name, []))
+            Field(version, student, question, name, said, value, edited, before.seen.get(name, []))
             for name, said, value, edited in fields
         ]
 

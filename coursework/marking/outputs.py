@@ -13,17 +13,18 @@ from coursework.store import Store
 
 from . import gradebook, returned, summary
 from .marks import Marks
-from .marks_csv import NAME, MarksSheet
+from .marks_csv import MarksSheet
+from .sheet_edits import NAME
 from .totals import Standing, class_of, standings
 
 _NO_LONGER_WRITTEN = ("grades.csv", "feedback", "written.md", "skipped.txt", "mark.ipynb")
 
 
-def read_marks(marks: Marks, class_: list[Standing], folder: Path | None = None) -> MarksSheet:
-    """Record what was changed in the marks.csv of ``folder``, or else of the store's own."""
-    path = (folder or marks.store.path) / NAME
+def read_marks(marks: Marks, class_: list[Standing], copy: Store | None = None) -> MarksSheet:
+    """Record what was changed in the marks.csv of ``copy``, or else of the store's own."""
+    path = (copy or marks.store).path / NAME
     sheet = MarksSheet(read_text(path) if path.exists() else None, str(path), marks, class_)
-    sheet.read_back()
+    sheet.read_back(copy)
     return sheet
 
 
@@ -33,7 +34,7 @@ def write_all(store: Store) -> str:
         writer, outline, roster, marks = _Writer(store), store.outline, store.roster, Marks(store)
         class_ = standings(class_of(store), outline, marks)
         sheet = _renew_marks(writer, marks, class_)
-        copies = store.setting("copies") or {}
+        copies = summary.copies_in(store, class_)
 
         said = [*summary.hardest(outline, class_), ""]
         said += summary.progress(class_, copies, roster is not None)
@@ -100,6 +101,11 @@ def _loose_ends(store: Store, sheet: MarksSheet, marks: Marks, class_: list[Stan
     if sheet.unclaimed:
         rows = "; ".join(map(str, sheet.unclaimed))
         said.append(f"Marks for no known student and question are kept, not counted: rows {rows}.")
+    if sheet.restored:
+        rows = "; ".join(f"{student}, {question}" for student, question in sheet.restored[:10])
+        more = " and more" if len(sheet.restored) > 10 else ""
+        said.append(f"Marks whose rows were missing from {NAME} still count: {rows}{more}.")
+        said.append("  To take a mark away, empty its points.")
     ids = {standing.student.id for standing in class_}
     gone = {s for s, q in marks.marked() if s not in ids and marks.get(s, q).points is not None}
     if gone:

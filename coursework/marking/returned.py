@@ -138,16 +138,19 @@ def _on(question: Question, standing: Standing) -> str:
         is_due = result.ran or standing.is_to_read(name)
         return f"**{title}: not marked yet**" if is_due else ""
     parts = [f"**{title}: {spelled(points)} of {question.points}**"]
+    comment = mark.comment.strip()
     if question.answer:
         parts += _rubric(name, standing)
     elif result.ran:
         if mark.points is not None and name not in result.referred:
-            parts.append(f"The checks gave {spelled(result.points(name))}. A marker changed that.")
+            gave = f"The checks gave {spelled(result.points(name))}"
+            parts += [f"{gave}. A marker changed that, for this reason:", comment]
+            comment = ""
         if name in result.referred:
             parts.append(_verbatim(result.referred[name].splitlines()))
         else:
             parts.append(_verbatim(feedback.failures(result, name)))
-    return "\n\n".join(filter(None, [*parts, mark.comment.strip()]))
+    return "\n\n".join(filter(None, [*parts, comment]))
 
 
 def _rubric(question: str, standing: Standing) -> list[str]:

@@ -159,6 +159,7 @@ def _answer(desk: Desk, asked: View) -> View:
     return views.answer(desk.store, standing, question) | {
         "row": desk.rows([standing])[0],
         "files": views.files(standing),
+        "suspicions": desk.suspicions(standing),
         "entry": views.entry(standing, name),
         "comments": desk.comments(name),
         "neighbours": desk.neighbours(asked["student"], name),

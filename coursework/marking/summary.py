@@ -1,10 +1,13 @@
 """What the instructor is told: students.csv, with a row for each student, and summary.txt."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from coursework.handout.outline import Outline
 from coursework.intake.students import GROUP_UNKNOWN, NO_SUBMISSION, Student
 from coursework.sheet import Sheet, inert, printable, spelled
+from coursework.store import Store
 
 from .marks import ADJUSTMENT
 from .returned import BY_HAND, reply_name
@@ -12,6 +15,19 @@ from .totals import Standing
 
 # For a student's id: whose work theirs is like, and how.
 Copies = dict[str, list[str]]
+
+
+def copies_in(store: Store, class_: Iterable[Standing]) -> Copies:
+    """With a name beside each id that the sentences end in."""
+    names = {one.student.id: one.student.name for one in class_}
+
+    def named(found: re.Match[str]) -> str:
+        id = found[1]
+        return f" as {names[id]} ({id})." if names.get(id, id) not in (id, "") else found[0]
+
+    kept = store.setting("copies") or {}
+    pattern = re.compile(r" as (.+?)\.(?= The same |$)")
+    return {id: [other, pattern.sub(named, said)] for id, (other, said) in kept.items()}
 
 
 def table(outline: Outline, class_: list[Standing], copies: Copies, has_roster: bool) -> str:
@@ -39,7 +55,8 @@ def notes(standing: Standing, copies: Copies) -> list[str]:
     student, result = standing.student, standing.student.result
     said = [result.reason, result.advice, *result.flags]
     if student.group:
-        said.append(f"Sent by the group {student.group}.")
+        members = "; ".join(person.name for person in student.people)
+        said.append(f"Sent by the group {student.group} ({members}).")
     if student.possible:
         said.append(f"Not credited to anyone: it might be {_choices(student)}.")
     said += sorted({f"{person.late}." for person in student.people if person.late})
@@ -69,7 +86,7 @@ def hardest(outline: Outline, class_: list[Standing]) -> list[str]:
         if question.answer:
             line += f" ({len(points)} marked)"
         for about, count in missed.most_common(1):
-            line += f" ({count} lost points on: {about.rstrip('.')})"
+            line += f" ({count} of {len(results)} lost points on: {about.rstrip('.')})"
         if points:
             ranked.append((sum(points) / len(points) / question.points, line))
     ranked.sort(key=lambda pair: pair[0])
@@ -83,11 +100,15 @@ def progress(class_: list[Standing], copies: Copies, has_roster: bool) -> list[s
     done = sum(n for n, one in zip(sizes, class_, strict=True) if one.total is not None)
     lists: dict[str, list[str]] = defaultdict(list)  # of names, for one line
     details: dict[str, list[str]] = defaultdict(list)  # of a line each
+    alike = Counter(standing.student.name for standing in class_)
     for standing in class_:
-        name = standing.student.name or standing.student.id
-        for what in _lists(standing, has_roster):
+        student = standing.student
+        name = student.name or student.id
+        if student.name and alike[student.name] > 1:
+            name += f" ({student.id})"
+        for what in _lists(standing):
             lists[what].append(name)
-        for what, detail in _details(standing, copies):
+        for what, detail in _details(standing, copies, has_roster):
             details[what].append(f"    {name}: {detail}")
     said = [f"{done} of {sum(sizes)} students have a total."]
     if waiting := lists.pop(_TO_MARK, None):
@@ -108,15 +129,12 @@ _STATUSES = {
 }
 
 
-def _lists(standing: Standing, has_roster: bool) -> list[str]:
+def _lists(standing: Standing) -> list[str]:
     student = standing.student
     conditions = {
         _TO_MARK: bool(standing.unmarked),
         "Late": student.late,
         "A draft, never submitted": _is_draft(student),
-        "Not on the roster (say who with --whose FILE=ID)": (
-            has_roster and not student.people and not student.possible
-        ),
         f"Canvas cannot return their kind of file (see {BY_HAND}* in return.zip)": (
             bool(student.sent) and reply_name(student).startswith(BY_HAND)
         ),
@@ -126,7 +144,7 @@ def _lists(standing: Standing, has_roster: bool) -> list[str]:
     return [what for what, holds in conditions.items() if holds]
 
 
-def _details(standing: Standing, copies: Copies) -> list[tuple[str, str]]:
+def _details(standing: Standing, copies: Copies, has_roster: bool) -> list[tuple[str, str]]:
     student, result = standing.student, standing.student.result
     found = []
     if result.status != "ok" and result.status not in _STATUSES:
@@ -140,6 +158,9 @@ def _details(standing: Standing, copies: Copies) -> list[tuple[str, str]]:
         path = (student.submission or student.sent[0]).path
         ask = f"is {path} by {_choices(student)}?"
         found.append(("Whose is it? Nobody is credited until you add --whose FILE=ID", ask))
+    elif has_roster and not student.people:
+        path = (student.submission or student.sent[0]).path
+        found.append(("Not on the roster (say whose with --whose FILE=ID)", path))
     if student.rivals and student.submission:
         others = ", ".join(file.path for file in student.rivals)
         ask = f"{student.submission.path} counts, as it earns most, and not {others}."

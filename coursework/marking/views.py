@@ -50,7 +50,7 @@ def entry(standing: Standing, name: str) -> View:
     """One mark, with all that is needed to change it."""
     student, marks = standing.student, standing.given
     question = next((q for q in standing.outline.questions if q.name == name), None)
-    result, mark = student.result, standing.mark(name)
+    result = student.result
     checked = name in result.checks or (result.ran and question and not question.answer)
     return {
         "student": student.id,
@@ -72,7 +72,6 @@ def entry(standing: Standing, name: str) -> View:
             for field in (SCORE, COMMENT)
             if marks.clash(marks.standing(student.id, name, field))
         ],
-        "check": mark.check,
         "rubric": rubric(marks, name),
         "history": [_change(marks, change) for change in marks.history(student.id, name)],
     }

@@ -171,7 +171,8 @@ def test_a_sheet_that_stays_open_may_correct_itself_but_not_another(pair, grade)
         assert sheet("points", "check") == {key: (points, "") for key, points in marks.items()}
     give({("bo", "q8"): "9"}, opened)  # Another person's copy of the same sheet.
     grade("in")
-    assert students("total") == {"007": ("53",), "bo": ("",)} and "clash between 3" in summary()
+    assert sheet("points")["007", "q8"] == ("1",) and sheet("points")["007", "q9"] == ("2",)
+    assert "clash between 3" in summary() and summary().count("back to blank") == 2
 
 
 def test_a_sheet_made_by_hand_cannot_overwrite_a_marker(pair, grade):
@@ -259,7 +260,9 @@ def test_an_override_and_an_adjustment_count_once_they_have_reasons(pair, grade)
     grade("in")
     assert students("automatic", "total")["bo"] == ("66", "59")
     said = "\n".join(feedback("bo"))
-    assert "Only a sign." in said and "Adjustment: -10. Two days late." in said
+    assert (
+        "for this reason:\n>\n> Only a sign." in said and "Adjustment: -10. Two days late." in said
+    )
 
 
 def test_a_student_who_sent_only_a_pdf_can_get_a_total(pair, grade):
@@ -337,3 +340,91 @@ def test_only_a_file_that_somebody_changed_is_set_aside(pair, grade, work):
     assert [path.read_bytes() for path in Path("out/earlier").glob("*/*")] == [b"my notes"]
     written = {"students.csv", "marks.csv", "return.zip", "summary.txt", "results", "earlier"}
     assert {path.name for path in Path("out").iterdir()} == written
+
+
+@pytest.mark.parametrize("key", [("bo", "q8"), ("bo", "adjustment")], ids=["our row", "added row"])
+def test_an_undo_in_an_open_sheet_is_asked_about(key, pair, grade):
+    give({("bo", "q8"): "3", ("bo", "q9"): "2"})
+    grade("in")
+    opened, original = rows_of("out/marks.csv"), {"q8": "3", "adjustment": ""}[key[1]]
+    opened.append({"id": "bo", "question": "adjustment", "comment": "Why."})
+    total = {"q8": "67", "adjustment": "70"}[key[1]]
+    for _ in range(2):  # Having been answered once does not silence it.
+        give({key: "5"}, opened)
+        grade("in")
+        give({("007", "q9"): "1"})  # Meanwhile somebody edits the fresh file.
+        grade("in")
+        give({key: original}, opened)
+        grade("in")
+        assert sheet("points")[key] == ("5",) and students("total")["bo"] == ("",)
+        assert f"points went from 5 back to {original or 'blank'} in marks.csv" in summary()
+        give({key: ""}, column="check")
+        grade("in")
+        give({key: original}, opened)  # Saving it yet again asks nothing new.
+        grade("in")
+        assert students("total")["bo"] == (total,)
+
+
+def test_a_return_to_an_edit_that_was_overruled_is_asked_about(pair, grade):
+    opened = rows_of("out/marks.csv")
+    for points in "56":
+        give({("bo", "q8"): points}, opened)
+        grade("in")
+    Page("Vi").give("bo", "q8", 6)
+    give({("bo", "q8"): "5"}, opened)
+    grade("in")
+    assert sheet("points")["bo", "q8"] == ("6",) and "from 6 back to 5" in summary()
+
+
+def test_a_blank_copy_of_the_sheet_never_passes_for_a_correction(pair, grade):
+    opened = rows_of("out/marks.csv")
+    for marks in {("bo", "q8"): "1", ("bo", "q9"): "2"}, {("bo", "q8"): "1"}, {}:
+        give(marks, opened)
+        grade("in")
+    assert [sheet("points")["bo", q] for q in ("q8", "q9")] == [("1",), ("",)]
+
+
+def test_each_copys_sheet_has_its_own_past(pair, grade):
+    opened = rows_of("out/marks.csv")
+    shutil.copytree("out", "copy")
+    give({("007", "q8"): "1", ("007", "q9"): "2"})
+    give({("bo", "q8"): "3"}, folder="copy")
+    main(["mark", "out", "--merge", "copy"])
+    assert set(sheet("check").values()) == {("",)}
+    give({}, opened, folder="copy")
+    main(["mark", "out", "--merge", "copy"])
+    assert [key for key, (check,) in sheet("check").items() if check] == [("bo", "q8")]
+
+
+def test_deleting_a_row_is_said_not_to_delete_its_mark(pair, grade):
+    give({("bo", "adjustment"): "-10"})
+    grade("in")
+    assert "missing" not in summary()
+    give({}, rows_of("out/marks.csv")[:-1])
+    grade("in")
+    assert sheet("points")["bo", "adjustment"] == ("-10",)
+    assert "still count: bo, adjustment." in summary()
+
+
+def test_a_marker_gets_back_what_their_crashed_page_held(pair):
+    crashed, again = Page("Vi"), Page("Vi")
+    assert crashed.call("next", "", "q8", page="gone")["student"] == "007"
+    assert again.call("next", "", "q8")["student"] == "bo"
+    again.give("bo", "q8", 1)
+    assert Page("Al").call("next", "", "q8")["student"] == ""
+    assert again.call("next", "bo", "q8")["student"] == "007"
+
+
+def test_a_marker_is_told_whose_answer_this_one_is_like(grade, work):
+    prose = (
+        "The plain fit misses cracked parts because there are so few of them that their squared "
+        "residuals hardly matter in the sum, and so the boundary is pushed far away from them."
+    )
+    files = {
+        "ann_101_5001_a.ipynb": work(1, "A.", prose),
+        "bo_102_5002_a.ipynb": work(2, "B.", prose),
+    }
+    grade(str(fill("in", files)))
+    page = Page("Vi")
+    assert page.call("answer", "101", "q9")["suspicions"] == []
+    assert page.call("answer", "102", "q9")["suspicions"] == ["The same answer 9 as ann (101)."]

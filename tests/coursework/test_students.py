@@ -377,3 +377,66 @@ def test_a_small_zip_cannot_make_endless_rows(grade):
     with pytest.raises(CourseworkError, match="limit of 10,000 notebooks"):
         grade("in")
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    "file, before, after",
+    [
+        (
+            "1-derive_jose_garcia.ipynb",
+            "Last name\tFirst name\tStudent number\tYear\nGarcía\tJosé\t0045\t2\nLi\tWei\t0046\t2",
+            "Last name\tFirst name\tStudent number\t1-derive\nGarcía\tJosé\t0045\t55",
+        ),
+        (
+            "v00811111.ipynb",
+            "Class of 2027\n\nID,Name,Tutor,Year\nV00811111,Ida Falk,X,2\nV00822222,Raj Gill,X,2",
+            "ID,Name,1-derive\nV00811111,Ida Falk,55",
+        ),
+        (
+            "if7/work.ipynb",
+            "Name;Vorname;E-Mail;1-Derive\nFalk;Ida;if7@uni.test;3\n;;;",
+            "Name;Vorname;E-Mail;1-Derive\nFalk;Ida;if7@uni.test;55",
+        ),
+        # The site's 101 is not the list's.
+        (
+            "falkida_101_5001_a.ipynb",
+            "Student,ID\nRaj Gill,101\nIda Falk,102",
+            "Student,ID,1-derive\nIda Falk,102,55",
+        ),
+    ],
+)
+def test_a_plain_class_list_is_a_roster(file, before, after, grade, work):
+    test_other_kinds_of_roster(file, before, after, grade, work)
+
+
+@pytest.mark.parametrize("row, complaint", [("Bo,7", "'7' appears twice"), ("Bo,", "it has no")])
+def test_a_class_list_needs_an_id_for_each(row, complaint, grade, work):
+    fill(".", {"in/a.ipynb": work(1), "roster.csv": f"Name,ID\nAnn,007\n{row}\n"})
+    with pytest.raises(CourseworkError, match=f"row 3: {complaint}"):
+        grade("in", "--roster", "roster.csv")
+
+
+def test_plainly_named_work_may_be_a_groups(grade, work):
+    people = "Ida Falk,1,Red kites\nRaj Gill,2,Red kites\nSue Holm,3,Wrens\nTom Ito,4,Wrens\n"
+    files = {"red_kites 1-derive.ipynb": work(10), "Sue Holm and Tom Ito.ipynb": work(20)}
+    fill("in", files | {"Wrens/who.ipynb": work(30)})
+    fill(".", {"roster.csv": f"Name,ID,Group\n{people}"})
+    grade("in", "--roster", "roster.csv")
+    assert students("automatic")["3"] == ("",) and "Wrens/who.ipynb" in summary()
+    mark_everything()
+    grade("in", "--whose", "Sue Holm and Tom Ito.ipynb=wrens")
+    grade("in")
+    assert [row["1-derive"] for row in rows_of("out/gradebook.csv")] == ["10", "10", "20", "20"]
+    assert "(Ida Falk; Raj Gill)" in students("note")["1"][0]
+    give({("2", "adjustment"): "-5"})
+    with pytest.raises(CourseworkError, match="whole group"):
+        grade("in")
+
+
+def test_the_summary_tells_namesakes_apart(grade, work):
+    files = {"leesam_LATE_5_5001_a.ipynb": work(1), "gone_199_5002_a.ipynb": work(2)}
+    fill("in", files)
+    fill(".", {"roster.csv": PEOPLE})
+    grade("in", "--roster", "roster.csv")
+    assert "Late: Lee, Sam (5)." in summary() and "Lee, Sam (4);" in summary()
+    assert "gone: gone_199_5002_a.ipynb" in summary()

@@ -101,6 +101,7 @@ function workOf(view) {
   const documents = view.files.filter((file) => file.document);
   const counting = view.files.find((file) => file.counts);
   const parts = [];
+  if (view.suspicions.length) parts.push(warning(`Worth a look: ${view.suspicions.join(" ")}`));
   if (view.warning) parts.push(warning(view.warning));
   if (view.findings) {
     parts.push(html("h2", {}, "The checker's findings"), html("pre", {}, view.findings));

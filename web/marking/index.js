@@ -4,7 +4,7 @@ import { html, setText } from "../kit/dom.js";
 import { Store } from "../kit/storage.js";
 import { answerScreen } from "./answer.js";
 import { address, warning } from "./parts.js";
-import { call, connect, me, on } from "./server.js";
+import { call, connect, flush, me, on } from "./server.js";
 import { classScreen, outputsScreen, studentScreen } from "./students.js";
 
 /** @typedef {import("./types").Screen} Screen */
@@ -75,6 +75,7 @@ async function present(make) {
     trouble("loading", /** @type {Error} */ (error).message);
   }
   main.inert = false;
+  if (screen !== before) flush().catch(() => {}); // The status was about the last screen.
   showBar();
 }
 
@@ -188,7 +189,8 @@ on.overview = (latest) => {
 };
 on.status = (status) => {
   const failed = status instanceof Error;
-  setText(part("#saved"), failed ? "NOT SAVED" : { saving: "Saving…", saved: "Saved" }[status]);
+  const isLost = failed || document.querySelector("main [aria-invalid]") !== null;
+  setText(part("#saved"), isLost ? "NOT SAVED" : status === "saving" ? "Saving…" : "Saved");
   const kept = "Your latest changes are kept in this browser, and will be sent then.";
   trouble("saving", failed ? `${status.message} ${kept}` : "");
 };

@@ -8,6 +8,8 @@ import { change } from "./server.js";
 /** @typedef {import("./types").Field} Field */
 /** @typedef {import("./types").Score} Score */
 
+const MISTYPED = "Not saved: ";
+
 export class Mark {
   /** @param {Entry} entry */
   constructor(entry) {
@@ -23,6 +25,11 @@ export class Mark {
       check: entry.standing.check.map((one) => one.uid),
     };
     this.fault = "";
+    /** The changes by which mistyped points hold up the total, even once the page is closed. */
+    this.holds = entry.standing.check
+      .filter((one) => String(one.value).startsWith(MISTYPED))
+      .map((one) => one.uid);
+    this.isHeld = this.holds.length > 0;
     this.hasCommented = false;
     this.onChange = () => {};
 
@@ -61,7 +68,7 @@ export class Mark {
 
   /** @param {string[]} ticks @param {number} extra */
   give(ticks, extra) {
-    this.fault = "";
+    this.setFault("");
     this.save("score", { ticks, extra, answer: this.answer });
   }
 
@@ -70,7 +77,7 @@ export class Mark {
     const others = this.ticks.filter((tick) => tick !== id);
     // Points that were typed with nothing ticked were the whole mark, and not an extra.
     const extra = this.ticks.length ? (this.score?.extra ?? 0) : 0;
-    this.fault = "";
+    this.setFault("");
     if (!this.ticks.includes(id)) this.give([...others, id], extra);
     else if (others.length) this.give(others, extra);
     else this.save("score", null);
@@ -116,12 +123,22 @@ export class Mark {
     if (typed >= least && typed <= most) this.give(this.ticks, typed - this.ticked);
     else {
       const isBegun = /^[-−.,]?$/.test(text);
-      this.fault = isBegun ? "" : `Not saved: “${text}” is not a number from ${least} to ${most}.`;
+      this.setFault(isBegun ? "" : `${MISTYPED}“${text}” is not a number from ${least} to ${most}`);
       // On the way to a mistaken 15, the 1 was saved.
       const value = text ? before : null;
       if (value === this.score) this.show();
       else this.save("score", value);
     }
+  }
+
+  /** @param {string} fault what is wrong with the typed points, if anything */
+  setFault(fault) {
+    if (fault || this.isHeld) {
+      const { student, question } = this.entry;
+      this.holds = [change({ student, question, field: "check", value: fault }, this.holds)];
+    }
+    this.fault = fault;
+    this.isHeld = fault !== "";
   }
 
   /** @param {Field} field @param {Score | string | null} value */
@@ -163,20 +180,29 @@ export class Mark {
 
   doubts() {
     const { entry, score } = this;
-    const found = this.fault ? [warning(this.fault)] : [];
+    const found = this.fault ? [warning(`${this.fault}. The total waits for one.`)] : [];
+    // The server's word on a mistyping is old news while it is in the field, or once it is mended.
+    const isOldNews = Boolean(this.fault) || !this.isHeld;
+    const checks = entry.standing.check.map((one) => String(one.value));
+    const check = checks
+      .filter((text) => text && !(isOldNews && text.startsWith(MISTYPED)))
+      .join(" ");
     const isChanged = score && score.answer !== entry.fingerprint;
     if (this.answer !== entry.fingerprint) {
       const show = button("Show it", () => location.reload());
       found.push(warning("A newer answer has come in. ", show));
-    } else if (isChanged || entry.check) {
+    } else if (isChanged || check) {
       const keep = button("Keep the mark", () => {
-        if (this.entry.check) {
-          this.entry.check = "";
+        this.setFault("");
+        if (check) {
+          // It may have come in since the screen was opened.
+          this.seen.check.push(...this.entry.standing.check.map((one) => one.uid));
+          this.entry.standing.check = [];
           this.save("check", "");
         }
         if (this.score) this.give(this.ticks, this.score.extra);
       });
-      found.push(warning(`Check: ${entry.check || "answer changed since it was marked"}. `, keep));
+      found.push(warning(`Check: ${check || "answer changed since it was marked"}. `, keep));
     }
     const matters = score && (entry.question !== "adjustment" || score.extra !== 0);
     if (entry.needsReason && matters && !this.comment.value.trim()) {

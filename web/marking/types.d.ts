@@ -39,7 +39,6 @@ export interface Entry {
   fingerprint: string;
   standing: Record<Field, Change[]>;
   clashes: Field[];
-  check: string;
   rubric: Item[];
   history: Change[];
 }
@@ -75,6 +74,7 @@ export interface Replies {
     answerHtml: string;
     typed: string;
     warning: string;
+    suspicions: string[];
     findings: string;
     outputsHtml: string;
     promptHtml: string;
