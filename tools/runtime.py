@@ -46,6 +46,9 @@ _SCRIPTS: dict[str, tuple[str, dict[str, Any]]] = {
     "worker.js": ("cells/worker.js", {"format": "esm"}),
     "editor.js": ("cells/editor.js", {"globalName": "lsqEditor"}),
     "style.css": ("cells/style.css", {}),
+    "pad.js": ("pad/index.js", {"globalName": "lsqPad"}),
+    "pad-worker.js": ("pad/worker.js", {"format": "esm"}),
+    "pad.css": ("pad/style.css", {}),
 }
 
 Files = Iterator[tuple[str, bytes]]

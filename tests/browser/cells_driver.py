@@ -53,3 +53,10 @@ def download(page):
     notebook = nbformat.read(started.value.path(), as_version=4)
     nbformat.validate(notebook)
     return notebook
+
+
+def accessibility_faults(page, axe, selector):
+    page.add_script_tag(path=axe)
+    found = page.evaluate("selector => axe.run(selector, {preload: false})", selector)
+    assert found["passes"]
+    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found["violations"]]

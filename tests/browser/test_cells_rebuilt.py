@@ -43,24 +43,28 @@ def build(site, *parts):
 
 
 def test_work_saved_in_version_1_outlives_a_rebuild(site, hosted, page):
+    for unused in ("mathjax/*", "*worker.js*"):
+        page.route(f"**/{unused}", lambda route: route.fulfill(content_type="text/javascript"))
     shutil.copytree(notebooks.ROOT / "_build/html/_static/cells", site / "_static/cells")
     code, derive = ["### Exercise 1.1: Lead", CODE], ["### Exercise 1.2: A step", DERIVE]
     build(site, "a = 1", "b = 2", "## Exercises", *code, *derive)
     saved = json.loads(SAVED.read_text(encoding="utf-8"))
     visit(page, hosted, "page").evaluate("saved => { Object.assign(localStorage, saved) }", saved)
-    a, b, lead, step = (json.loads(work)["text"] for work in saved.values())
+    a, b, lead, _ = (json.loads(work)["text"] for work in saved.values())
 
     def texts(*codes):
         page.reload()
         shows(cell_with(page, "def lead"), "Exercise done")
+        assert in_the_editor(page.locator("[data-lsq-pad]")) == "= XW"
         return [in_the_editor(cell_with(page, code)) for code in codes]
 
-    assert texts("a = 1", "b = 2", "def lead", "check_steps") == [a, b, lead, step]
+    assert texts("a = 1", "b = 2", "def lead") == [a, b, lead]
 
     code, derive = ["### Exercise 1.2: Renamed", f"0\n{CODE}"], ["### Exercise 1.1: A step", DERIVE]
     build(site, "new = 0", "b = 3", "a = 1", "## Exercises", *derive, *code)
-    assert texts("a = 1", "def lead", "check_steps") == [a, lead, step]
+    assert texts("a = 1", "def lead") == [a, lead]
     assert page.get_by_role("textbox").and_(page.locator(".cm-content")).count() == 3
     assert page.locator(".lsq-orphans pre").all_text_contents() == [b]
+    step = 'check_steps(r"""\n    = XW\n""", start="XW", goal="T")'
     found = [(c.cell_type, c.source) for c in download(page).cells if c.cell_type != "markdown"]
     assert found == [*(("code", text) for text in ("new = 0", "b = 3", a, step, lead)), ("raw", b)]

@@ -9,6 +9,7 @@ import pytest
 from cells_driver import (
     MARGINS,
     PATIENCE,
+    accessibility_faults,
     button,
     cell_with,
     download,
@@ -24,21 +25,14 @@ from playwright.sync_api import expect
 from lsq_helpers import least_squares, model
 from lsq_helpers.exercises import check
 
+EDITED = "[data-lsq-cell]:has(.lsq-editor), .lsq-work"
+
 
 @pytest.fixture
 def plain_page(page):
     """A page that typesets no mathematics, which is most of the cost of opening a chapter."""
     page.context.route("**/mathjax/*.js*", lambda r: r.fulfill(content_type="text/javascript"))
     return page
-
-
-def accessibility_faults(page, axe):
-    page.add_script_tag(path=axe)
-    found = page.evaluate(
-        """axe.run("[data-lsq-cell]:has(.lsq-editor), .lsq-work", {preload: false})"""
-    )
-    assert found["passes"]
-    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found["violations"]]
 
 
 def test_an_exercise_from_the_first_key_to_the_notebook(new_page, hosted, axe):
@@ -59,7 +53,7 @@ def test_an_exercise_from_the_first_key_to_the_notebook(new_page, hosted, axe):
     assert output.text_content().strip() == in_jupyter.message
     expect(done).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert accessibility_faults(page, axe) == []
+    assert accessibility_faults(page, axe, EDITED) == []
 
     answer = blank.replace("...", MARGINS)
     cell.get_by_role("textbox").fill(answer)
@@ -70,7 +64,7 @@ def test_an_exercise_from_the_first_key_to_the_notebook(new_page, hosted, axe):
     expect(done).to_be_visible()
     assert "numpy.zip" in fetched and not {"sympy.zip", "widgets.zip"} & fetched
     page.evaluate("document.documentElement.dataset.theme = 'light'")
-    assert accessibility_faults(page, axe) == []
+    assert accessibility_faults(page, axe, EDITED) == []
 
     page.emulate_media(media="print")
     shows(cell, "Your turn")
@@ -133,6 +127,7 @@ def test_floods_loops_errors_and_figures(page, hosted):
         result = run(cell, source)
         assert not result["ok"] and words in result["text"] and len(result["text"]) < 250, result
 
+    assert run(cell, "from IPython.display import display\ndisplay(3)")["text"] == "3\n"
     whole = "print(np.arange(100000).sum(), np.prod(range(1, 20)), np.power(10, 12))"
     assert run(cell, whole)["text"] == f"4999950000 {math.factorial(19)} {10**12}\n"
     shows(cell, "limit of numpy's int in the page")

@@ -1,7 +1,11 @@
 """What the build makes of a chapter's cells."""
 
+from pathlib import Path
+
 from tools import cells, notebooks
 
+# The id of each exercise and derivation in that release.
+RELEASED = Path(__file__).parents[1] / "data" / "cells-ids-aa6e006.txt"
 FRONT_MATTER = "".join(notebooks.pages()[0].read_text(encoding="utf-8").partition("\n---\n")[:2])
 
 
@@ -44,6 +48,8 @@ def test_a_cell_that_would_run_differently_without_the_solutions_is_never_skippe
     assert [bool(finding["seen"]) for finding in found] == [True, True, False, True]
 
 
-def test_every_renamed_cell_has_a_home():
+def test_released_answers_and_renamed_cells_have_a_home():
     ids = {e.id for page, text in notebooks.chapters().items() for e in cells.survey(page, text)}
-    assert set(cells.renamed().values()) <= ids
+    renamed = cells.renamed()
+    released = RELEASED.read_text(encoding="utf-8").splitlines()
+    assert {renamed.get(old, old) for old in [*released, *renamed]} <= ids

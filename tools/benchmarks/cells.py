@@ -1,4 +1,4 @@
-"""Time the marking of an answer in the page, beside a bare start of Pyodide and numpy.
+"""Time a cell's answer and the pad's verdict in the page, beside bare starts of Pyodide.
 
 Run from the project's folder, on an idle machine: python -m tools.benchmarks.cells
 """
@@ -6,12 +6,13 @@ Run from the project's folder, on an idle machine: python -m tools.benchmarks.ce
 import argparse
 import os
 import platform
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from tools import book, chromium, serve
 
@@ -34,7 +35,7 @@ BARE = """async (packages) => {
             ["pyodide.js", "pyodide.asm.js"].map((name) => import(home + name)));
         const python = await loadPyodide({ indexURL: home, createPyodideModule: module.default });
         for (const archive of archives) python.unpackArchive(await archive, "zip");
-        python.runPython(`import ${packages}`);
+        python.runPython(packages.map((name) => `import ${name}`).join("; "));
         postMessage(0);
     };
     const given = JSON.stringify([new URL(".", location).href, packages]);
@@ -56,6 +57,41 @@ RUN = """async ([code, source]) => {
     return (performance.now() - start) / 1000;
 }"""
 
+# From the first change of the text to a typeset line of it. The pad starts Python at that change.
+FIRST_LINE = """async (pad) => {
+    await MathJax.startup.promise;
+    window.firstLine = new Promise((resolve) => {
+        let start;
+        new MutationObserver(() => {
+            if (pad.hasAttribute("data-stale")) start ??= performance.now();
+            else if (start && pad.querySelector("li mjx-container")) {
+                resolve((performance.now() - start) / 1000);
+            }
+        }).observe(pad, { attributes: true, childList: true, subtree: true });
+    });
+}"""
+
+# From each line's last key to the verdict on it, and the longest time that the page was busy.
+WATCH = """(pad) => {
+    let key;
+    window.busy = [0];
+    pad.addEventListener("keydown", () => { key = performance.now() }, true);
+    new MutationObserver(() => {
+        if (pad.dataset.verdict) window.waited = (performance.now() - key) / 1000;
+    }).observe(pad, { attributeFilter: ["data-verdict"] });
+    new PerformanceObserver((list) => busy.push(...list.getEntries().map((x) => x.duration / 1000)))
+        .observe({ type: "longtask" });
+}"""
+RIDGE = [
+    "d/dW (1/2 ||XW - T||^2 + lambda/2 ||W||^2)",
+    "= d/dW (1/2 tr((XW - T)'(XW - T)) + lambda/2 tr(W'W))",
+    "= 1/2 d/dW tr(W'X'XW - 2W'X'T + T'T) + lambda W",
+    "= 1/2 d/dW tr(W'X'XW) - X'T + lambda W",
+    "= X'XW - X'T + lambda W",
+    "= (X'X + lambda I)W - X'T",
+    "= X'(XW + T) + lambda W",
+]
+
 
 def bare(page: Page, site: str, *packages: str) -> float:
     """Seconds until Pyodide, in a worker, has imported ``packages``."""
@@ -71,21 +107,37 @@ def first_answers(page: Page, site: str) -> dict[str, float]:
     }
 
 
-def first_proof(page: Page, site: str) -> float:
-    page.goto(f"{site}chapters/02-trace.html")
-    return float(page.evaluate(RUN, ["check_equal(", None]))
+def pad_verdicts(page: Page, site: str) -> dict[str, float]:
+    page.goto(f"{site}chapters/algebra.html")
+    pad = page.locator("[data-lsq-pad]").first
+    pad.scroll_into_view_if_needed()
+    pad.evaluate(FIRST_LINE)
+    pad.get_by_role("textbox").fill("\n".join(RIDGE[:2]))
+    first = page.evaluate("firstLine")
+    expect(pad).to_have_attribute("data-verdict", "proved", timeout=120_000)
+    pad.evaluate(WATCH)
+    waits = []
+    for line in RIDGE[2:]:
+        page.keyboard.type(f"\n{line}", delay=60)
+        expect(pad).to_have_attribute("data-verdict", re.compile("proved|false"), timeout=60_000)
+        waits.append(page.evaluate("waited"))
+    return {
+        "first typeset line": first,
+        "verdict after a pause": median(waits),
+        "longest task over 50 ms": max(page.evaluate("busy")),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     repeats = parser.parse_args().repeats
 
     trials: list[Callable[[Page, str], dict[str, float]]] = [
         lambda page, site: {"bare Pyodide and numpy": bare(page, site, "numpy")},
         first_answers,
-        lambda page, site: {"bare Pyodide, numpy and sympy": bare(page, site, "numpy", "sympy")},
-        lambda page, site: {"first sympy check": first_proof(page, site)},
+        lambda page, site: {"bare Pyodide": bare(page, site)},
+        pad_verdicts,
     ]
     times = defaultdict(list)
     with serve.listen(book.build(), 0) as server, sync_playwright() as playwright:
@@ -103,9 +155,12 @@ def main() -> None:
     print(f"{'':30} median  least   most")
     for name, each in times.items():
         print(f"{name:30} {median(each):6.2f} {min(each):6.2f} {max(each):6.2f}")
-    ratio = median(times["first answer"]) / median(times["bare Pyodide and numpy"])
-    print(f"\nFirst answer over the bare start: {ratio:.2f} times (target: 1.5 or less)")
-    print(f"Next answer: {median(times['next answer']):.3f} s (target: under 0.3)")
+    typical = {name: median(each) for name, each in times.items()}
+    answer = typical["first answer"] / typical["bare Pyodide and numpy"]
+    line = typical["first typeset line"] / typical["bare Pyodide"]
+    print(f"\nFirst answer over its bare start: {answer:.2f} times (target: 1.3 or less)")
+    print(f"First typeset line over its bare start: {line:.2f} times (target: 1.2 or less)")
+    print(f"Verdict after a pause: {typical['verdict after a pause']:.2f} s (target: 0.3 or less)")
 
 
 if __name__ == "__main__":

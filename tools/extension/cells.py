@@ -11,6 +11,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
+from lsq_checker import check_steps
 from tools import cells, notebooks, runtime
 
 _CELL = re.compile(r'<div class="cell [^"]*docutils container"')
@@ -49,6 +50,12 @@ def _renamed(name: str) -> dict[str, dict[str, str]]:
     }
 
 
+def add_pad(app: Sphinx) -> None:
+    """Give the page that is being written ``lsqPad``, ahead of the scripts that use it."""
+    app.add_css_file("cells/pad.css")
+    app.add_js_file("cells/pad.js", loading_method="defer", priority=499)
+
+
 def _mark(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     name = page.rpartition("/")[2]
     entries = _entries.get(name)
@@ -56,11 +63,16 @@ def _mark(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any
         return
     marks = []
     for index, entry in enumerate(entries):
-        runs = entry["shown"] and not entry["lacks"]
+        runs = entry["shown"] and not entry["lacks"] and not entry["pad"]
         if entry["present"]:
             marks.append(f' data-lsq-index="{index}"{" data-lsq-cell" if runs else ""}')
     if len(marks) != len(_CELL.findall(context["body"])):
         raise ExtensionError(f"{page} has a code cell inside another directive, or an unknown tag.")
+    pads = [entry["pad"] for entry in entries if entry["pad"] and entry["shown"]]
+    for pad in pads:
+        pad["report"] = check_steps(pad["text"], **pad["task"]).report()
+    if pads:
+        add_pad(app)
     data = json.dumps({"page": name, "entries": entries, "renamed": _renamed(name)})
     data = data.replace("<", "\\u003c")  # With no "<" in it, a cell's code cannot end the script.
     context["body"] = _CELL.sub(lambda tag: tag[0] + marks.pop(0), context["body"])

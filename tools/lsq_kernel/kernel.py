@@ -23,7 +23,7 @@ def prepare() -> None:
     """Ready the page's Python for its first run."""
     # Nearly every chapter's first cell imports this, and it brings the widget libraries.
     packages.import_when_used("lsq_helpers.live")
-    packages.stand_in_for_ipython(lambda *values: sys.modules["__main__"].display(*values))
+    packages.stand_in_for_ipython(lambda *values: sys.modules["__main__"].__display__(*values))
 
 
 def run(request: str, send: Callable[[str], object]) -> str:
@@ -38,7 +38,7 @@ class _Run:
         self._output = Output(send)
         self._main = ModuleType("__main__")
         self._variables: dict[str, Any] = vars(self._main)
-        self._variables["display"] = self._output.display
+        self._variables["display"] = self._variables["__display__"] = self._output.display
         self._absent: dict[str, str] = {}
         self._feedback: list[Any] = []
         self._verdicts: dict[str, dict[str, Any]] = {}

@@ -92,6 +92,11 @@ export class Cell {
     return { text: this.text, solved: this.solved, right: this.right };
   }
 
+  /** What to save, if anything. */
+  get record() {
+    return this.text !== this.book || this.right ? this.work : null;
+  }
+
   /** @returns {object | undefined} if it ends in a figure's name, what the reader has dragged */
   get figure() {
     if (!this.#current || !/(^|\n)\w+$/.test(this.text.trimEnd())) return undefined;
@@ -216,8 +221,7 @@ export class Cell {
 
   #reset() {
     const undo = this.#undo;
-    const worthKeeping = this.text !== this.book || this.right;
-    this.#undo = !undo && worthKeeping ? this.work : null;
+    this.#undo = undo ? null : this.record;
     this.#ran = this.#built.ran;
     this.#outcome = "";
     this.#setOutput(null);

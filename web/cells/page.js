@@ -3,6 +3,7 @@
 import { html, setText } from "../kit/dom.js";
 import { ROOT } from "./assets.js";
 import { Cell } from "./cell.js";
+import { Derivation, openLink } from "./derivation.js";
 import { download } from "./notebook.js";
 import { EDITED_ABOVE, markStale } from "./stale.js";
 import * as storage from "./storage.js";
@@ -16,7 +17,7 @@ import * as storage from "./storage.js";
  * @property {boolean} solution
  * @property {string} exercise
  * @property {string} check
- * @property {{text: string, task: Record<string, string>, report: any} | null} pad
+ * @property {import("./derivation.js").Call | null} pad
  * @property {boolean} shown
  * @property {string} lacks
  * @property {object | null} seen
@@ -27,8 +28,9 @@ const { page, entries, renamed } = JSON.parse(
   document.getElementById("lsq-cells")?.textContent ?? "",
 );
 const elements = entries.map((_, i) => document.querySelector(`[data-lsq-index="${i}"]`));
-/** @type {(Cell | undefined)[]} */
+/** @type {(Cell | Derivation | undefined)[]} */
 const cells = [];
+const heading = document.querySelector("#exercises > h2");
 const summary = html("span", { role: "status" });
 const offer = html("button", { type: "button" }, "Download this chapter with my work");
 const line = html("p", { class: "lsq-cell-note lsq-work" }, summary, " ", offer);
@@ -36,7 +38,7 @@ const orphans = html("details", { class: "lsq-orphans tex2jax_ignore" });
 
 /** @param {number} index */
 function furnish(index) {
-  const { book, exercise, check, seen, shown, lacks } = entries[index];
+  const { id, book, exercise, check, pad, seen, shown, lacks } = entries[index];
   const element = elements[index];
   if (!(element instanceof HTMLElement) || !shown) return undefined;
   if (lacks) {
@@ -46,21 +48,38 @@ function furnish(index) {
     element.querySelector(".cell_input")?.append(html("p", { class: "lsq-cell-bar" }, note));
     return undefined;
   }
-  return new Cell(element, {
+  const common = {
     book,
+    label: exercise ? `Your answer to ${exercise}` : nameOf(index),
+    changed: () => save(index),
+    warning: storage.warning,
+  };
+  if (pad) {
+    const solution = solutionTo(index);
+    return new Derivation(element, { ...common, call: pad, solution, saved: storage.read(id) });
+  }
+  return new Cell(element, {
+    ...common,
     check,
     seen,
-    label: exercise ? `Your answer to ${exercise}` : nameOf(index),
     above: () => indicesAbove(index).map(codeOf),
-    changed: () => save(index),
     goTo: (place) => goTo(indicesAbove(index)[place]),
-    warning: storage.warning,
   });
 }
 
 /** @param {number} index */
 function nameOf(index) {
-  return entries[index].exercise || `Code cell ${index + 1}`;
+  const { exercise, pad } = entries[index];
+  const number = entries.slice(0, index + 1).filter((each) => !each.pad === !pad).length;
+  return exercise || `${pad ? "Derivation" : "Code cell"} ${number}`;
+}
+
+/** @param {number} index a pad's */
+function solutionTo(index) {
+  const { solution, pad } = entries[index];
+  if (solution || !pad?.task.goal) return undefined;
+  const later = entries.slice(index + 1);
+  return later.find((each) => each.solution && each.pad?.task.goal === pad.task.goal)?.pad?.text;
 }
 
 /**
@@ -95,26 +114,29 @@ function goTo(index) {
     if (fold.contains(elements[index]) || elements[index]?.contains(fold)) fold.open = true;
   }
   elements[index]?.scrollIntoView({ block: "center" });
-  cells[index]?.edit();
+  const cell = cells[index];
+  if (cell instanceof Cell) cell.edit();
 }
 
 /** @param {number} index */
 function save(index) {
-  const cell = cells[index];
-  if (!cell) return;
-  const { work } = cell;
-  const touched = work.text !== cell.book || work.solved || work.right;
-  storage.store.set(entries[index].id, touched ? { page, exercise: nameOf(index), ...work } : null);
+  const { id, exercise } = entries[index];
+  const record = cells[index]?.record;
+  // Only an exercise counts as done.
+  const solved = Boolean(exercise && record?.solved);
+  storage.store.set(id, record ? { page, exercise: nameOf(index), ...record, solved } : null);
   refresh();
 }
 
-/** @param {string} [only] a cell's id; by default, all */
-function restore(only) {
+/** @param {string} id whose work has been saved by another tab, or opened from a file */
+function restore(id) {
   storage.follow(renamed);
-  for (const [index, cell] of cells.entries()) {
-    const { id } = entries[index];
-    if (!cell || (only && id !== only)) continue;
-    cell.restore(storage.read(id) ?? { text: cell.book, solved: false });
+  const index = entries.findIndex((entry) => entry.id === (renamed[id]?.id ?? id));
+  const cell = cells[index];
+  if (cell) {
+    const saved = storage.read(entries[index].id);
+    if (cell instanceof Derivation) cell.restore(saved);
+    else cell.restore(saved ?? { text: cell.book, solved: false });
   }
   refresh();
 }
@@ -123,14 +145,18 @@ function restore(only) {
 function strays() {
   const known = new Set(entries.filter((_, i) => cells[i]).map(({ id }) => id));
   const lost = storage.store.keys().filter((id) => !known.has(id));
-  return lost.map(storage.read).flatMap((work) => (work?.page === page ? [work.text] : []));
+  return [
+    ...lost.map(storage.read).flatMap((work) => (work?.page === page ? [work.text] : [])),
+    ...cells.flatMap((cell) => (cell instanceof Derivation && cell.code ? [cell.code] : [])),
+  ];
 }
 
 function refresh() {
   for (const [index, element] of elements.entries()) {
     const cell = cells[index];
-    if (cell) cell.refresh();
-    else if (element) markStale(element, indicesAbove(index).some(isEdited) ? EDITED_ABOVE : "");
+    if (cell instanceof Cell) cell.refresh();
+    if (cell || !element) continue;
+    markStale(element, indicesAbove(index).some(isEdited) ? EDITED_ABOVE : "");
   }
   const lost = strays();
   orphans.hidden = lost.length === 0;
@@ -139,6 +165,7 @@ function refresh() {
     ...lost.map((text) => html("pre", {}, text)),
   );
   setText(summary, storage.warning());
+  line.hidden = !heading && lost.length === 0 && !cells.some((cell) => cell?.record);
 }
 
 function work() {
@@ -158,13 +185,21 @@ function print(printing) {
   for (const cell of cells) if (cell instanceof Cell) cell.print(printing);
 }
 
+storage.follow(renamed);
 for (const index of entries.keys()) cells.push(furnish(index));
+for (const [index, cell] of cells.entries()) {
+  const saved = storage.read(entries[index].id);
+  if (saved && cell instanceof Cell) cell.restore(saved);
+}
 offer.onclick = () => download(page, work()).catch((error) => setText(summary, error.message));
-const heading = document.querySelector("#exercises > h2");
 if (heading) heading.after(line, orphans);
 else document.querySelector("article > section")?.append(line, orphans);
 
-restore();
+refresh();
+if (entries.some(({ pad }) => pad)) {
+  openLink();
+  addEventListener("hashchange", openLink);
+}
 storage.store.watch(restore);
 matchMedia("print").addEventListener("change", ({ matches }) => print(matches));
 addEventListener("beforeprint", () => print(true));

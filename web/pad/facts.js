@@ -22,8 +22,8 @@ function entry(term, items) {
 export function taskEntries({ start, goal }, typeset) {
   /** @type {(text?: string, latex?: string) => Node[]} */
   const shown = (text, latex) => {
-    if (latex) return [formula(latex)];
-    return text ? [html("code", {}, text)] : [];
+    if (!text) return [];
+    return [latex ? formula(latex) : html("code", {}, text)];
   };
   return [
     ...entry("From", shown(start, typeset?.start_latex)),

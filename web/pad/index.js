@@ -21,7 +21,8 @@ export { fromLink, toLink } from "./link.js";
  * @property {string} label what a screen reader calls it
  * @property {Element | string} [hint]
  * @property {string} [solution] its lines are offered one at a time
- * @property {Report | null} [report] on `text`, which spares a reader who only reads any Python
+ * @property {boolean} [hideGoal] for a task whose goal is the answer
+ * @property {Report | null} [report] on `text`, to show until the reader comes to it
  * @property {Work | null} [saved]
  * @property {(work: Work) => void} [changed] the pad itself stores nothing
  * @property {() => string} [warning] why the work is not being saved, if it is not
@@ -68,6 +69,8 @@ class Pad {
   /** Whether the line with the cursor may be only half typed. */
   #typing = false;
   #restoring = false;
+  /** Whether another tab wrote this text. It may have moved on, so its work is not saved again. */
+  #anothers = false;
   #inSight = false;
   #timers = { pause: 0, thinking: 0 };
 
@@ -79,7 +82,7 @@ class Pad {
   #buttons = {
     latex: button("Copy as LaTeX", () => this.#copy(this.#report?.latex, "the LaTeX")),
     link: button("Copy a link", () => {
-      this.#copy(toLink({ text: this.text, task: this.#task }), "a link to this derivation");
+      this.#copy(toLink({ text: this.text, task: this.#openTask }), "a link to this derivation");
     }),
     reset: button("Reset", () => this.#reset()),
     back: button("Back to my right answer", () => this.#backToRight()),
@@ -105,9 +108,10 @@ class Pad {
       (typing) => this.#edited(typing),
       () => this.#finishedTyping(),
     );
-    this.#box.element.addEventListener("click", warmUp);
+    // A reader who only reads fetches no Python.
+    this.#box.element.addEventListener("click", () => (this.#report ? warmUp() : this.#check()));
     this.#help = new Help(this.#box, this.#task, setting.hint, setting.solution);
-    this.#goal.append(...taskEntries(this.#task));
+    this.#goal.append(...taskEntries(this.#openTask));
     const buttons = [this.#help.button, ...Object.values(this.#buttons)];
     this.element.append(
       this.#goal,
@@ -121,7 +125,16 @@ class Pad {
     host.append(this.element);
     this.#watcher.observe(this.element);
     if (setting.report) this.#show(setting.report);
-    this.restore(setting.saved ?? { text: setting.text, solved: false });
+    if (setting.saved) {
+      this.#put(setting.saved);
+      this.#check();
+    }
+    this.#refresh();
+  }
+
+  /** As much of the task as the reader may see. */
+  get #openTask() {
+    return this.#setting.hideGoal ? { given: this.#task.given } : this.#task;
   }
 
   get text() {
@@ -133,11 +146,16 @@ class Pad {
     return { text: this.text, solved: this.solved, right: this.right };
   }
 
-  /** @param {Work} work saved, perhaps by another tab */
-  restore({ text, solved, right }) {
+  /** @param {Work} work saved elsewhere, such as in another tab */
+  restore(work) {
+    this.#put(work);
+    this.#anothers = true;
+  }
+
+  /** @param {Work} work */
+  #put({ text, solved, right }) {
     this.#restoring = true;
     if (text !== this.text) this.#box.replace(text);
-    else if (!this.#report) this.#check();
     this.#restoring = false;
     this.solved = solved;
     this.right = right;
@@ -161,7 +179,7 @@ class Pad {
     for (const [symbol, name] of Object.entries(KEYS)) {
       const key = set(
         button(symbol, () => this.#box.type(symbol)),
-        { "aria-label": name },
+        { "aria-label": `${symbol} ${name}` },
       );
       key.onmousedown = (event) => event.preventDefault(); // A phone would put its keyboard away.
       keys.append(key);
@@ -181,7 +199,7 @@ class Pad {
     this.#timers.pause = setTimeout(() => this.#check(), typing ? PAUSE : 0);
     this.#timers.thinking = setTimeout(() => this.#finishedTyping(), THINKING);
     if (this.#restoring) return;
-    this.solved = false;
+    this.solved = this.#anothers = false;
     this.#undo = null;
     this.#setting.changed?.(this.work);
     this.#refresh();
@@ -221,7 +239,7 @@ class Pad {
     if (report.verdict && solved !== this.solved) {
       this.solved = solved;
       if (solved) this.right = { text: this.text, verdict: report.message };
-      this.#setting.changed?.(this.work);
+      if (!this.#anothers) this.#setting.changed?.(this.work);
     }
     this.#refresh();
   }
@@ -240,7 +258,7 @@ class Pad {
     });
     set(this.element, { "data-verdict": report.verdict, "data-stale": false });
     this.#box.show(rows, report.stage === "done" && !waiting);
-    this.#goal.replaceChildren(...taskEntries(this.#task, report.task));
+    this.#goal.replaceChildren(...taskEntries(this.#openTask, report.task));
     this.#assumptions.replaceChildren(...assumptionEntries(report, (line) => this.#declare(line)));
 
     const said = report.verdict && !waiting;
@@ -259,7 +277,7 @@ class Pad {
   #reset() {
     const undo = this.#undo;
     const before = this.work;
-    this.restore(undo ?? { text: this.#setting.text, solved: false });
+    this.#put(undo ?? { text: this.#setting.text, solved: false });
     this.#undo = undo ? null : before;
     this.#setting.changed?.(this.work);
     this.#refresh();

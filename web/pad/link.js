@@ -15,12 +15,11 @@ export function toLink({ text, task }) {
 }
 
 /**
- * @param {string} hash
- * @returns {Derivation | null} null if it is not a pad's link
- * @throws {Error} with words for the reader, if it is one and cannot be read
+ * @param {string} hash one that starts with "#pad="
+ * @returns {Derivation}
+ * @throws {Error} with words for the reader, if it cannot be read
  */
 export function fromLink(hash) {
-  if (!hash.startsWith("#pad=")) return null;
   const [version, safe = ""] = hash.slice("#pad=".length).split(".");
   if (Number(version) > 1) throw new Error("This link was made by a later edition of the book.");
   const fields = decoded(safe);

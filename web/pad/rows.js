@@ -30,10 +30,11 @@ export function row(line, first) {
     const lead = first ? [html("strong", {}, "Mend this first. ")] : [];
     said.append(html("p", {}, ...lead, line.message));
   }
-  if (line.counterexample && first) said.append(counterexample(line.counterexample));
-  else if (line.counterexample) {
-    const summary = html("summary", {}, "Show numbers");
-    said.append(html("details", {}, summary, counterexample(line.counterexample)));
+  if (line.counterexample) {
+    const numbers = counterexample(line.counterexample, /^\s*=[^=]*$/.test(line.text));
+    said.append(
+      first ? numbers : html("details", {}, html("summary", {}, "Show numbers"), numbers),
+    );
   }
   return html(
     "div",
@@ -49,8 +50,11 @@ export function row(line, first) {
   );
 }
 
-/** @param {import("./report.js").Counterexample} found */
-function counterexample({ values, left, right }) {
+/**
+ * @param {import("./report.js").Counterexample} found
+ * @param {boolean} carriesOn whether the line's left side is the line before
+ */
+function counterexample({ values, left, right }, carriesOn) {
   /** @param {(Node | string)[]} parts */
   const together = (...parts) => html("span", {}, ...parts);
   const setting = values.map(({ latex, rows }) => together(formula(`${latex} = {}`), matrix(rows)));
@@ -61,8 +65,8 @@ function counterexample({ values, left, right }) {
     html(
       "div",
       {},
-      together("the left side is", matrix(left)),
-      together("but the right side is", matrix(right)),
+      together(carriesOn ? "the line before is" : "the left side is", matrix(left)),
+      together(carriesOn ? "but this line is" : "but the right side is", matrix(right)),
     ),
   );
 }
