@@ -83,26 +83,6 @@ def _harmless_outliers() -> list[Part]:
     ]
 
 
-def _no_turn() -> list[Part]:
-    X, T = _clean()
-    first, second = T.T @ X / T.sum(axis=0)[:, None]
-    X_far, T_far = np.vstack([X, first + 1e7 * (second - first)]), np.vstack([T, [0, 1]])
-    old, new = least_squares.fit(X, T)[1:, 1], least_squares.fit(X_far, T_far)[1:, 1]
-    ratios = {"the old slopes": 1, "half the old slopes": 0.5, "zero": 0}
-    return [
-        choice(
-            "Infinitely far along that line, the slopes become",
-            min(ratios, key=lambda name: np.linalg.norm(new - ratios[name] * old)),
-            {
-                "the old slopes": "Their direction stays. But with any slope along that line, the "
-                "far point's miss would be infinite.",
-                "half the old slopes": "Write S⁻¹u as a multiple of w, and see what cancels.",
-                "zero": "",
-            },
-        )
-    ]
-
-
 def _off_centre() -> list[Part]:
     five = np.linspace(-0.8, 0.8, 5)
     x = np.concatenate([five - 3, five + 1, five + 3])[:, None]
@@ -218,7 +198,6 @@ def _room_to_bend() -> list[Part]:
 ENTERED: dict[str, Callable[[], list[Part]]] = {
     "Half as many": _half_as_many,
     "Harmless outliers": _harmless_outliers,
-    "The direction that does not turn": _no_turn,
     "Off centre": _off_centre,
     "Will a penalty help?": _penalty,
     "The price of being right": _price,

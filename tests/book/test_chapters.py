@@ -58,6 +58,13 @@ def test_every_exercise_answers_back_in_one_way(built):
     assert len(entered) == len(ENTERED)
 
 
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_each_derivation_to_do_has_a_hint_and_milestones(name, sources):
+    blanks = re.findall(r"\.\.\.\n\"\"\", (.*?)<details class=\"solution\">", sources[name], re.S)
+    assert 2 * len(blanks) == sources[name].count("goal=")
+    assert all("milestones=" in rest and '<details class="hint">' in rest for rest in blanks)
+
+
 def test_the_practice_page_says_what_to_read_for_each_family(built):
     rows = built["practice"].select("#where-each-kind-is-explained tbody tr")
     assert [row.td.get_text() for row in rows] == [family.title for family in FAMILIES.values()]
