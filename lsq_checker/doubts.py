@@ -66,7 +66,9 @@ class Doubts:
         assert step.relation
         sides = [side.syntax for side in (step.term.side, step.term.before) if side and side.syntax]
         places = [str(part.place) for side in sides for part in parts(side) if part.text == "I"]
-        traced = tree.has("trace", *step.relation.sides)
+        traced = any(tree.has(op, *step.relation.sides) for op in ("trace", "determinant"))
+        sizes = {x for side in step.relation.sides for x in side.symbols if "integer" in x.facts}
+        traced &= len(sizes.union(tree.sizes(*step.relation.sides))) > 1
         if traced and any(place in size for size in self.document.unsized for place in places):
             return "nothing here gives the size of I, so write it as in I_D"
         guessed = self.document.reader.meaning.guessed

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from .numbers.search import Counterexample
 
 WRONG = ("false", "shapes")
+LAYOUT = (
+    "Here a gradient has the shape of the matrix that it is by: the denominator layout. "
+    "Yours may be in the numerator layout, which is its transpose."
+)
 
 
 @dataclass(eq=False)
@@ -43,6 +47,10 @@ class Step:
     attempts: list["Attempt"] = field(default_factory=list, repr=False)
     rests_on: list["Step"] = field(default_factory=list, repr=False)
 
+    def says(self, *cues: str) -> bool:
+        """Whether the words round it give any of these cues."""
+        return not self.reading.statement.cues.isdisjoint(cues)
+
 
 @dataclass
 class Attempt:
@@ -67,13 +75,21 @@ def term_latex(document: Document, term: Term) -> str:
     return f"{sign} {Typesetter(document.reader.meaning.scalars)(term.side.syntax)}".strip()
 
 
-def steps_of(document: Document, reading: Reading, first_row: int) -> list[Step]:
-    """``first_row`` is the row of line 1."""
+def aside(
+    document: Document, reading: Reading, term: Term, relation: Relation, latex: str = ""
+) -> Step:
+    """A premise that stands in the margin, and so is no step of the derivation."""
+    row = reading.statement.row
+    text = f"{term.side.sign} {as_typed(term.side.tokens)}"
+    return Step("given", "", document.line_of(row), text, latex, row, reading, term, relation)
+
+
+def steps_of(document: Document, reading: Reading) -> list[Step]:
     statement, found = reading.statement, []
 
     def step(term: Term, verdict: str, message: str = "") -> Step:
         row = term.side.tokens[0].row if term.side.tokens else term.side.row
-        line = 0 if "task" in statement.cues else row - first_row + 1
+        line = document.line_of(row)
         text = f"{term.side.sign} {as_typed(term.side.tokens)}".strip()
         latex = term_latex(document, term)
         found.append(Step(verdict, message, line, text, latex, row, reading, term, term.relation))
@@ -84,7 +100,7 @@ def steps_of(document: Document, reading: Reading, first_row: int) -> list[Step]
     for k, term in enumerate(reading.terms):
         previous = reading.terms[k - 1] if k else None
         if isinstance(term.fault, Unreadable):
-            _describe_unreadable(step(term, "unreadable"), term.fault, document, first_row)
+            _describe_unreadable(step(term, "unreadable"), term.fault, document)
         elif isinstance(term.fault, ShapeError):
             step(term, "shapes", f"The shapes do not fit: {term.fault}.")
         elif term.fault:
@@ -123,14 +139,13 @@ def _follows(reading: Reading, k: int) -> bool:
     return term.node is not None and term.node.op not in ("number", "identity")
 
 
-def _describe_unreadable(step: Step, fault: Unreadable, document: Document, first_row: int) -> None:
+def _describe_unreadable(step: Step, fault: Unreadable, document: Document) -> None:
     tokens = step.term.side.tokens
     if fault.token:
         step.row, step.column = fault.token.row, max(fault.token.column, 0)
     else:
         step.row = tokens[-1].row if tokens else step.row
         step.column = len(document.rows[step.row].rstrip())
-    if step.line:
-        step.line = step.row - first_row + 1
+    step.line = document.line_of(step.row)
     step.unfinished = not fault.token or [token.kind for token in tokens] == ["dots"]
     step.message = f"At column {step.column + 1}, {fault}."

@@ -11,7 +11,7 @@ from .reading.statements import Equation
 from .reading.typeset import Typesetter, name_latex
 from .sizes import SCALAR, describe
 from .spelling import spelling
-from .task import Progress, Task
+from .tasks.task import Progress, Task
 
 Data = dict[str, Any]
 _WORST_FIRST = (*WRONG, "unreadable", "undecided", "unfinished", "pending", "given", "proved")
@@ -29,14 +29,14 @@ def refusal(stage: str, message: str) -> Data:
     )
 
 
-def report(document: Document, steps: list[Step], premises: list[Step], first_row: int) -> Data:
+def report(document: Document, steps: list[Step], premises: list[Step]) -> Data:
     rows = [k for k in range(document.offset, len(document.rows)) if document.rows[k].strip()]
-    lines = [_line(document, row, [x for x in steps if x.row == row], first_row) for row in rows]
+    lines = [_line(document, row, [x for x in steps if x.row == row]) for row in rows]
     return {
         "version": 1,
         "lines": lines,
         "shapes": _shapes(document),
-        "premises": _premises(document, premises, first_row),
+        "premises": _premises(document, premises),
         "invertible": _invertible(document, steps),
         "notes": list(document.reader.meaning.notes),
         "latex": _whole(lines),
@@ -74,7 +74,7 @@ def _declaration(document: Document, reading: Reading) -> str:
     return f"{', '.join(shown)} : {size}{said}" if size or said else ""
 
 
-def _line(document: Document, row: int, steps: list[Step], first_row: int) -> Data:
+def _line(document: Document, row: int, steps: list[Step]) -> Data:
     here, shown, kinds = _typed_here(document, row), [], []
     for reading, terms in here:
         if isinstance(reading.statement, Equation):
@@ -109,7 +109,7 @@ def _line(document: Document, row: int, steps: list[Step], first_row: int) -> Da
     remark = as_typed(document.remarks.get(row, [])).strip(" ,;.:")
     messages = [x.message for x in steps if verdicts[x] == verdict or x is worst]
     return {
-        "line": row - first_row + 1,
+        "line": document.line_of(row),
         "row": row - document.offset,
         "text": document.rows[row],
         "kind": kind,
@@ -169,10 +169,10 @@ def _shapes(document: Document) -> list[Data]:
     return sorted(found, key=lambda entry: entry["name"])
 
 
-def _premises(document: Document, premises: list[Step], first_row: int) -> list[Data]:
+def _premises(document: Document, premises: list[Step]) -> list[Data]:
     found = []
     for reading in document.readings:
-        line = 0 if "task" in reading.statement.cues else reading.statement.row - first_row + 1
+        line = document.line_of(reading.statement.row)
         found += [
             {"line": line, "latex": latex, "text": text} for latex, text in reading.facts.kinds
         ]

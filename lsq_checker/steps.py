@@ -12,7 +12,7 @@ from .reading.document import Document, read
 from .reading.statements import Equation
 from .reading.tokens import restored
 from .scope import scope
-from .task import Progress, Task
+from .tasks.task import Progress, Task
 
 # Where text can be read in two ways, a line is not refuted if the other way would mend it.
 _QUESTIONS = {
@@ -143,11 +143,8 @@ class _Check:
         self.rows, self.task, self.chosen = rows, task, chosen
         self.document: Document = read(task.given, task.quotes, rows, chosen)
         document = self.document
-        self.first_row = document.offset + next((k for k, x in enumerate(rows) if x.strip()), 0)
-        self.all = [
-            x for reading in document.readings for x in steps_of(document, reading, self.first_row)
-        ]
-        self.quoted = [steps_of(document, x, self.first_row) if x else [] for x in document.quotes]
+        self.all = [x for reading in document.readings for x in steps_of(document, reading)]
+        self.quoted = [steps_of(document, x) if x else [] for x in document.quotes]
         self._add_strays()
         self.progress: Progress | None = None
         self.premises: list[Step] = [step for step in self.all if step.verdict == "given"]
@@ -170,7 +167,7 @@ class _Check:
                 and (k and "task" not in readings[k - 1].statement.cues or k == len(readings) - 1)
             ):
                 line, why = (
-                    statement.row - self.first_row + 1,
+                    self.document.line_of(statement.row),
                     "No = ties this to another line.",
                 )
                 step = Step("unreadable", why, line, "", "", statement.row, reading, term)
@@ -183,7 +180,7 @@ class _Check:
         start = next((x for x in self.quoted[0] if x.relation), None) if self.quoted else None
         argument = Argument(self.document, self.all, start)
         argument.follow()
-        self.premises = [premise.step for premise in argument.premises]
+        self.premises = argument.given
         self.premises += [x for x in self.all if x.verdict == "given" and not x.relation]
 
     def prove(self) -> None:
@@ -199,9 +196,9 @@ class _Check:
                     step.rests_on = attempt.rests_on
                     break
         if self.task.goal and not self._faults():
-            from .progress import progress
+            from .tasks.progress import progress
 
-            self.progress = progress(self.task, self.document, self.all)
+            self.progress = progress(self.task, self.document, self.steps)
 
     def _faults(self) -> list[Step]:
         own = [step for step in self.all if not step.line]
@@ -210,7 +207,7 @@ class _Check:
 
     def result(self, stage: str) -> Derivation:
         verdict, message, solved, culprit = self._conclusion(stage)
-        data = report.report(self.document, self.steps, self.premises, self.first_row)
+        data = report.report(self.document, self.steps, self.premises)
         data |= {"stage": stage, "verdict": verdict, "message": message, "solved": solved}
         data["first_wrong"] = culprit.line if culprit and culprit.verdict != "undecided" else None
         data["unfinished"] = message.startswith("Your turn")

@@ -3,6 +3,8 @@
 import atexit
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -119,6 +121,22 @@ def free_indices(*nodes: Node) -> dict[Node, Size]:
     return {unit.args[0]: unit.shape[0] for unit in units if unit.args[0].value in free}
 
 
+@lru_cache(maxsize=2000)
+def degree(node: Node, symbols: frozenset[Symbol]) -> int:
+    """A bound on its degree as a polynomial in these symbols, or a large number if it is none."""
+    if not node.symbols & symbols:
+        return 0
+    if node.op in (*UNKNOWNS, "named") and node.value in symbols:
+        return 1
+    degrees = [degree(arg, symbols) for arg in node.args]
+    if node.op in ("times", "entry"):
+        return sum(degrees)
+    if node.op == "derivative":
+        return max(degrees[0] - min(degrees[1], 1), 0)
+    linear = ("add", "transpose", "trace", "sum", "named", "diag", "table")
+    return max(degrees) if node.op in linear else 99
+
+
 def plain(node: Node) -> Node:
     """What a name stands for."""
     while node.op == "named":
@@ -166,7 +184,7 @@ def alike(a: Node, b: Node, complaint: str) -> tuple[Node, Node]:
     if b is number(0):
         b = number(0, a.shape)
     if a.shape != b.shape:
-        message = complaint.format(describe(a.shape), describe(b.shape))
+        message = complaint.replace("{}", describe(a.shape), 1).replace("{}", describe(b.shape))
         raise ShapeError(message, *zip(a.shape, b.shape, strict=True))
     return a, b
 
@@ -203,7 +221,7 @@ def times(*factors: Node) -> Node:
 
 
 def _chain(factors: list[Node]) -> Node:
-    for a, b in zip(factors, factors[1:], strict=False):
+    for a, b in pairwise(factors):
         if a.shape[1] != b.shape[0]:
             message = f"{describe(a.shape)} cannot be multiplied by {describe(b.shape)}"
             raise ShapeError(message, (a.shape[1], b.shape[0]))

@@ -50,6 +50,7 @@ class Polynomials:
         self.flips: dict[Node, Node] = {}
         self.ranges: set[tuple[Any, Any]] = set()  # Each index seen, with a size that it is below.
         self.relations: list[Any] = []  # Scalars that are known to be zero.
+        self.put_off: list[Poly] | None = None  # Equations that wait, as they need a division.
         self.divisors: list[Any] = []  # Scalars by which an equation was divided.
 
     def order(self, word: tuple[Any, ...]) -> list[int]:
@@ -159,7 +160,10 @@ class Polynomials:
         for spelling in best, *others:
             for before, rule, after in self._matches(spelling):
                 words = {before + w + after: c for w, c in rule.items()}
-                if all(self._key(self._spellings(w)[0]) < self._key(best) for w in words if w):
+                if len(words) == 1 and (w := next(iter(words))) and self._spellings(w)[0] == best:
+                    if words[w] == -1:  # It is its own negative, as xᵀAx is if Aᵀ = -A.
+                        return sp.S.Zero
+                elif all(self._key(self._spellings(w)[0]) < self._key(best) for w in words if w):
                     return self.trace(words, spelling[0].shape[0])
         blank, indices = self._without_indices(best)
         return Atom(self.order((blank,))[1], *indices)
@@ -211,7 +215,10 @@ class Polynomials:
     def learn(self, left: Poly, right: Poly) -> None:
         """Make a rule of an equation, by solving it for its largest word."""
         poly = tidy(self.rewrite(self.minus(left, right)))
-        if lead := max(poly, key=self.order, default=()):
+        lead = max(poly, key=self.order, default=())
+        if lead and self.put_off is not None and not poly[lead].is_nonzero:
+            self.put_off.append(poly)
+        elif lead:
             self.rules[lead] = tidy({w: -c / poly[lead] for w, c in poly.items() if w != lead})
             if not poly[lead].is_Number:
                 self.divisors.append(poly[lead])

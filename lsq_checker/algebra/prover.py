@@ -85,12 +85,20 @@ class Algebra(NormalForms):
             poly = {word: c for word, c in poly.items() if not self._vanishes(c)}
             if not poly:
                 return True
-            if longest in (3, 6, 11) and all(map(self._vanishes_with_work, poly.values())):
+            if longest in (3, 7, 11) and all(map(self._vanishes_with_work, poly.values())):
                 return True
+            if longest == 7:
+                self._divide()
             self.consequences(longest, tried)
         # The rules of trigonometry, powers and series are sympy's.
         plain = all(x.op != "call" and x.op != "sum" for x in tree.walk(*claim.nodes))
         return not plain and all(sp.simplify(c) == 0 for c in poly.values())
+
+    def _divide(self) -> None:
+        """No proof has come without it, so allow division by scalars that might be zero."""
+        waiting, self.put_off = self.put_off or [], None
+        for poly in waiting:
+            self.learn(poly, {})
 
     def difference(self, relation: Relation) -> Poly:
         """Left minus right. If a sum in it has no closed form, just one arbitrary entry of that."""
@@ -105,6 +113,7 @@ class Algebra(NormalForms):
     def _learn_premises(self, claim: Claim) -> None:
         if not claim.premises:
             return
+        self.put_off, self.divisors = [], []
         for node in tree.walk(*claim.nodes):
             if node.op == "inverse" and node.shape == sizes.SCALAR:
                 if not tree.free_indices(node):
@@ -144,6 +153,7 @@ class Algebra(NormalForms):
         for base, power in rational.factors(rational.numerator(relation)):
             if (
                 base.is_Symbol
+                and self.put_off is None
                 and base not in wanted
                 and not base.is_positive
                 and len(rational.factors(relation)) > 2

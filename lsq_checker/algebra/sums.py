@@ -1,6 +1,6 @@
 """Sums over an index. Most come down to one rule: the sum of eᵢeᵢᵀ is the identity."""
 
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import sympy as sp
@@ -25,6 +25,21 @@ class Pending(sp.Function):
 
 def is_pending(poly: Poly) -> bool:
     return any(not c.is_Number and c.has(Pending) for c in poly.values())
+
+
+def _by_marks(c: Any) -> dict[frozenset[Any], Any]:
+    """A scalar as a sum of parts, each with the indices that it is still to be summed over."""
+    if isinstance(c, Pending):
+        return {frozenset([c]): ONE}
+    if not c.has(Pending):
+        return {frozenset(): c}
+    parts = [_by_marks(arg).items() for arg in c.args]
+    choices = ([x] for part in parts for x in part) if c.is_Add else product(*parts)
+    found: dict[frozenset[Any], Any] = {}
+    for choice in choices:
+        marks = frozenset().union(*(marks for marks, _ in choice))
+        found[marks] = found.get(marks, 0) + sp.Mul(*(factor for _, factor in choice))
+    return found
 
 
 def opened(total: Any) -> tuple[Any, Limits]:
@@ -62,7 +77,12 @@ class Sums(Polynomials):
         """The sum over these indices, and over any that were pending."""
         if not limits and not is_pending(poly):
             return poly
-        return add(*(self._total(x, word, limits) for word, c in poly.items() for x in terms(c)))
+        parts = []
+        for word, c in poly.items():
+            for marks, summand in _by_marks(c).items():
+                ranges = limits | {mark.args[0]: mark.args[1:] for mark in sorted(marks, key=str)}
+                parts += [self._total(term, word, ranges) for term in terms(summand)]
+        return add(*parts)
 
     def gathered(self, c: Any) -> Any:
         """A scalar, with its sums over one range put under one Σ, where their terms may cancel."""
@@ -81,36 +101,33 @@ class Sums(Polynomials):
             groups.setdefault(tuple(sorted(key, key=str)), []).append(sp.Mul(*others))
         return sp.Add(*(_summed(sp.Add(*xs), key, names) for key, xs in groups.items()))
 
-    def _total(self, product: Any, word: Word, limits: Limits) -> Poly:
-        if marks := product.atoms(Pending):
-            limits = limits | {mark.args[0]: mark.args[1:] for mark in sorted(marks, key=str)}
-            product = product.xreplace(dict.fromkeys(marks, ONE))
-        if not limits or product == 0:
-            return add({word: product})
-        constant, moving = product.as_independent(*limits, as_Add=False)
+    def _total(self, term: Any, word: Word, limits: Limits) -> Poly:
+        if not limits or term == 0:
+            return add({word: term})
+        constant, moving = term.as_independent(*limits, as_Add=False)
         powers = [factor.as_base_exp() for factor in sp.Mul.make_args(moving)]
         factors = [x for b, n in powers for x in ([b] * n if n.is_Integer and n > 0 else [b**n])]
         for k, x in enumerate(factors):
             if isinstance(x, sp.Sum) and not sp.Tuple(*x.limits).has(*limits):
                 body, inner = opened(x)
-                product = sp.Mul(constant, *factors[:k], self.refreshed(body), *factors[k + 1 :])
-                return self.total({word: product}, limits | inner)
+                term = sp.Mul(constant, *factors[:k], self.refreshed(body), *factors[k + 1 :])
+                return self.total({word: term}, limits | inner)
         indices = sp.Tuple(*(bare(x).value for x in word if bare(x).op == "unit"))
         for i, (low, high) in limits.items():
             rest = {j: ends for j, ends in limits.items() if j != i}
             if not moving.has(i) and not indices.has(i):
-                return self.total({word: product * (high - low + 1)}, rest)
+                return self.total({word: term * (high - low + 1)}, rest)
             if self.by_entries and low.is_Integer and high.is_Integer:
-                steps = (self._at(product, word, i, sp.S(k)) for k in range(low, high + 1))
+                steps = (self._at(term, word, i, sp.S(k)) for k in range(low, high + 1))
                 return self.total(add(*steps), rest)
             deltas = (x.args for x in factors if isinstance(x, sp.KroneckerDelta) and i in x.args)
             for j in (a + b - i for a, b in deltas):  # Only the term i = j is left, if any.
                 if not j.has(i) and (limits.get(j) == (low, high) or self._within(j, low, high)):
-                    return self.total(self._at(product, word, i, j), rest)
+                    return self.total(self._at(term, word, i, j), rest)
             if low == 0 and (joined := self._contract(factors, word, i, high + 1)) is not None:
                 return self.total(self.times({(): constant}, joined), rest)
         if indices.has(*limits):
-            return {word: product * sp.Mul(*(Pending(i, *ends) for i, ends in limits.items()))}
+            return {word: term * sp.Mul(*(Pending(i, *ends) for i, ends in limits.items()))}
         # What is left gets one spelling, whatever the order and names of its indices.
         names = sp.numbered_symbols(" ", exclude=moving.atoms(sp.Symbol), integer=True)
         unused, spellings = [next(names) for _ in limits], []

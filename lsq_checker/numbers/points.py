@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from lsq_checker.sizes import SCALAR, Symbol
-from lsq_checker.tree import UNKNOWNS, Foreign, Node
+from lsq_checker.tree import UNKNOWNS, Foreign, Node, degree, variable_of
 from lsq_checker.work import Undecided
 
 from . import tables
@@ -205,16 +205,19 @@ class Point:
         """From the definition: nudge one entry each way, and divide the change by the step."""
         at = self.value(by, local)
         self.value(of, local)  # Where it has no value, it has no slope.
-        self.rounded = True
+        # For a polynomial of degree 2 or less, a central difference is exact whatever its step.
+        is_exact = degree(of, frozenset([variable_of(by).value])) <= 2
+        size = 1 if is_exact else STEP
+        self.rounded |= not is_exact
 
         def slopes(i: int, j: int) -> Table:
             ends = []
-            for step in STEP, -STEP:
+            for step in size, -size:
                 change: Table = table(len(at), len(at[0]), lambda m, n: 0)
                 change[i][j] = step
                 ends.append(self.value(of, (*local, self._nudge(by, change, local))))
             rise = tables.add(ends[0], tables.scale(-1, ends[1]))
-            return [[tables.exact(x * (STEP.denominator // 2)) for x in row] for row in rise]
+            return [[tables.divide(x, 2 * size) for x in row] for row in rise]
 
         if by.shape == SCALAR:
             return slopes(0, 0)

@@ -1,45 +1,30 @@
 """Move a point until it meets the premises.
 
 Most premises are linear in some unknown, and are solved for it exactly. For the rest, such as
-QᵀQ = I, some special matrices are tried. Whatever is found is tested against every premise.
+QᵀQ = I, some special matrices are tried, or a root is sought.
+ Whatever is found is tested against every premise.
 """
 
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
 
 from lsq_checker import tree
 from lsq_checker.claims import Relation
-from lsq_checker.sizes import SCALAR, Symbol
+from lsq_checker.sizes import SCALAR
 from lsq_checker.tree import Node
 
 from . import tables
 from .points import STEP, Local, Point, accepts
 from .tables import Table, flat
 
-_NONLINEAR = 99
-
-
-def degree(node: Node, symbols: frozenset[Symbol]) -> int:
-    """A bound on its degree as a polynomial in these symbols."""
-    if not node.symbols & symbols:
-        return 0
-    if node.op in tree.UNKNOWNS:
-        return 1
-    degrees = [degree(arg, symbols) for arg in node.args]
-    if node.op in ("times", "entry"):
-        return sum(degrees)
-    if node.op == "derivative":
-        return max(degrees[0] - min(degrees[1], 1), 0)
-    linear = ("add", "transpose", "trace", "sum", "named", "diag", "table")
-    return max(degrees) if node.op in linear else _NONLINEAR
-
 
 def is_linear(premises: Sequence[Relation], unknowns: Sequence[Node]) -> bool:
     symbols = frozenset(unknown.value for unknown in unknowns)
-    return all(degree(side, symbols) <= 1 for premise in premises for side in premise.sides)
+    return all(tree.degree(side, symbols) <= 1 for premise in premises for side in premise.sides)
 
 
 def index_choices(point: Point, *nodes: Node) -> Iterator[Local]:
@@ -74,6 +59,8 @@ def satisfy(point: Point, premises: Sequence[Relation]) -> bool:
     rng = random.Random(point.seed)
     equations = [premise for premise in premises if premise.sign == "="]
     # Those with few unknowns have few ways to be met, so they choose first.
+    if point.seed % 2:
+        equations.reverse()
     equations.sort(key=lambda premise: len(premise.symbols))
     for k, premise in enumerate(equations):
         if not _all_hold(point, [premise]) and not _meet(point, equations[: k + 1], rng):
@@ -125,8 +112,33 @@ def _candidates(
     with suppress(ArithmeticError):
         if is_linear(premises, chosen):
             yield _solved(point, chosen, premises)
-        elif len(chosen) == 1 and len(premises[-1].symbols) <= 2:
+        elif len(chosen) == 1:
             yield from ([value] for value in _special(point.draw(chosen[0])))
+    if len(chosen) == 1 and chosen[0].shape == premises[-1].left.shape == SCALAR:
+        for start in Fraction(1, 2), Fraction(3), Fraction(20):
+            with suppress(ArithmeticError):
+                yield [[[_root(point, chosen[0], premises[-1], start)]]]
+
+
+def _root(point: Point, unknown: Node, premise: Relation, x: Fraction) -> Fraction:
+    """By the secant method, to some 50 digits."""
+
+    def miss(x: Fraction) -> Any:
+        point.set(unknown, [[x]])
+        return point.value(premise.left)[0][0] - point.value(premise.right)[0][0]
+
+    before = x * Fraction(9, 8)
+    missed = miss(before)
+    for _ in range(30):
+        now = miss(x)
+        if abs(now) < STEP**2 or abs(x - before) < STEP**2:
+            point.rounded |= now != 0
+            return x
+        step = now * (x - before) / (now - missed)
+        before, missed, x = x, now, Fraction(round((x - step) * 2**200), 2**200)
+        if abs(x) > 10**4:
+            break
+    raise ArithmeticError("no root was found")
 
 
 def _special(a: Table) -> Iterator[Table]:

@@ -77,6 +77,8 @@ def points(claim: Claim, small: bool) -> Iterator[list[Trial]]:
     curved = any(x.op == "call" and x.value != "sqrt" for x in tree.walk(*claim.nodes))
     if small:
         pools: list[tuple[Any, ...]] = [_SMALL, _CHANCES] if curved else [_SMALL]
+        if claim.relation.sign == ">":  # Its sides are most often equal where there are zeros.
+            pools = [(0, 1), (0, 0, 1, -1), *pools]
     elif curved:
         pools = [_GENTLE, _GENTLE, _POSITIVE, _CHANCES, _CHANCES, _WIDE]
     else:

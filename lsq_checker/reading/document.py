@@ -28,6 +28,11 @@ class Document:
     offered: dict[str, tuple[str, ...]]
     unsized: set[str]
 
+    def line_of(self, row: int) -> int:
+        """Lines count from the reader's first that is not blank. A task's own are 0."""
+        typed = (k for k in range(self.offset, len(self.rows)) if self.rows[k].strip())
+        return max(row - next(typed, self.offset) + 1, 0)
+
 
 def read(given: list[str], quotes: list[str], text: list[str], chosen: dict[str, str]) -> Document:
     """Each quote is one row. The first is the start, which a text that begins with = carries on."""

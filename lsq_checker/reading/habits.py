@@ -26,7 +26,9 @@ def settled(rows: list[list[Token]]) -> list[list[Token]]:
                     token = token._replace(kind="name")
                 else:
                     token = token._replace(kind="∑", text="∑" if token.text == "Σ" else "∏")
-            elif _has_digit(last, token) and not (len(tokens) > 1 and tokens[-2].kind == "^"):
+            elif _has_digit(last, token) and not (
+                len(tokens) > 1 and tokens[-2].kind in ("^", "frac")
+            ):
                 ones = token.text == "1" and last.text in alone - numbered - {"N"}
                 if not ones and not (token.text == "1" and after.kind == "sub") and not token.bold:
                     token = token._replace(kind="sub")

@@ -33,8 +33,13 @@ def _is_column(node: Node) -> bool:
 
 
 def with_ones(node: Node, other: Node) -> Node:
-    """Beside a vector, a plain 1 is a vector of ones."""
-    return number(1, other.shape) if node is number(1) and ONE in other.shape else node
+    """Beside a vector, a plain 1 is a vector of ones, and so is each 1 of 1 - 1."""
+    if node.shape != SCALAR or other.shape == SCALAR or ONE not in other.shape:
+        return node
+    if node.op == "add" and not node.symbols:
+        terms = [with_ones(term, other) for term in node.args]
+        return tree.add(*terms) if all(term.shape != SCALAR for term in terms) else node
+    return number(node.value, other.shape) if node in (number(1), number(-1)) else node
 
 
 class Meaning(Scopes):
@@ -81,8 +86,7 @@ class Meaning(Scopes):
     def _add(self, syntax: Syntax) -> Node:
         terms = [self.node(arg) for arg in syntax.args]
         if vector := next((term for term in terms if _is_column(term)), None):
-            ones = (number(1), number(-1))
-            terms = [number(x.value, vector.shape) if x in ones else x for x in terms]
+            terms = [with_ones(term, vector) for term in terms]
         return tree.add(*terms)
 
     def _product(self, syntax: Syntax) -> Node:
@@ -193,6 +197,9 @@ class Meaning(Scopes):
                 and exponent is tree.times(number(1), tree.inverse(number(2)))
             ):
                 return tree.call("sqrt", node)
+            if exponent is number(2) and _is_column(node) and tree.has("times", node):
+                self.notes["The square of a vector is taken as the sum of its squares."] = None
+                return tree.gram(node)
             return tree.power(node, exponent)
 
         return self._postfix(syntax, apply)
@@ -314,6 +321,8 @@ class Meaning(Scopes):
             raise Undecided("the checker sums only over the whole range of a named index")
         if not letters:
             whole = self.node(body)
+            if whole.shape == SCALAR and ungrouped(body).op == "power" and whole.op == "times":
+                return whole  # As in numpy's sum(r**2).
             if whole.shape == SCALAR:
                 raise Undecided("say which index the sum is over, as in sum_n")
             rows, columns = (number(1, (size, ONE)) for size in whole.shape)

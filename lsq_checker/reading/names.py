@@ -78,7 +78,7 @@ class Names:
             has_whole = self.usage.vectors.get(key.whole) or key.whole in self.declared
             in_matrix = key.capital in self.usage.keys or key.capital in self.declared
             in_matrix &= not has_whole and not key.label and key.whole not in self.usage.keys
-            likely = bool(sureness) or in_matrix
+            likely = bool(sureness) or (in_matrix and key.letter not in self.usage.diagonals)
         else:
             like_base = not key.label.isdigit() and bool(self.usage.vectors.get(plain))
             likely = bool(sureness) or like_base or key._replace(indices=1) in self.usage.keys

@@ -36,6 +36,7 @@ class Term:
     relation: Relation | None = None
     before: Side | None = None
     skips: bool = False  # The side just before could not be read, so ``before`` is an earlier one.
+    is_transposed: bool = False  # Its shape is the transpose of the one that it should have.
     new: set[Key] = field(default_factory=set)
 
 
@@ -248,6 +249,7 @@ class Reader:
         left, right = with_ones(left, right), with_ones(right, left)
         if term.skips and left.shape != right.shape:
             raise Undecided("the line before must be mended first")
+        term.is_transposed = left.shape == right.shape[::-1] != right.shape
         left, right = tree.alike(left, right, "the left side is {} and the right side is {}")
         both = tree.add(left, right)
         for place in tree.free_indices(both):

@@ -109,13 +109,14 @@ class History:
         if key in meaning.definitions:
             has_own = bool((fresh | uses & {Key("λ")} - self.seen) - {Key("const")})
             return has_own and "words" in cues and "so" not in cues
-        if key.whole in uses and key.letter not in ERRORS:
+        is_diagonal = bool(second.syntax and second.syntax.text == "diag")  # As in R = diag(rₙ).
+        if key.whole in uses and key.letter not in ERRORS and not is_diagonal:
             return False
         if "set" in cues and not self.is_alias(key):
             return True
         if "assume" in cues:
             return not forms & {*self.seen, *_KNOWN, *meaning.declared}
-        if self._is_spoken_for(key, forms):
+        if self._is_spoken_for(key, forms) and not is_diagonal:
             is_unknown = str(key.whole) in self.varied or (
                 key.letter[0] in "Wwβθ" and forms & self.constrained
             )

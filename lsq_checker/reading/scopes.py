@@ -174,7 +174,8 @@ class Scopes(Names):
             return self._of_capital(key, places, letters)
         if len(places) == 2:
             return self.pick_out(self._matrix(key), places)
-        if self.declared.get(key.capital, Declared()).kind == "diagonal":
+        is_listed = key.letter in self.usage.diagonals
+        if self.declared.get(key.capital, Declared()).kind == "diagonal" and not is_listed:
             return self.pick_out(self._matrix(key), places * 2)
         declared = self.declared.get(family, Declared())
         if (

@@ -1,10 +1,12 @@
 """What the words of a sentence say of its subject: a shape, and traits such as "symmetric"."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from . import words
-from .pieces import SHAPE, SIZE
+from .pieces import SHAPE, SIZE, Piece
+from .tokens import Token
 
 _ONE, _ZERO = r"(?:one|1|unity)\b", r"(?:zero|0)\b"
 _ADDS_TO = r"(?:sums?|summing|adds?)(?: up)? to"
@@ -61,6 +63,9 @@ _TRAITS = [
 _PATTERNS = [
     (trait, re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])")) for trait, pattern in _TRAITS
 ]
+_NOUNS = dict.fromkeys(["gradient", "grad", "derivative", "hessian"], "∇")
+_NOUNS |= {"trace": "tr", "determinant": "det", "inverse": "inv"}
+_NOUNS |= {noun: noun for noun in ("transpose", "norm", "rank")}
 _LENGTH = re.compile(
     rf"({SIZE}) - (?:vector|dim)|(?:length|size|dimension) ({SIZE})"
     rf"|R \^ (?:[{{(] )?({SIZE})|^: ({SIZE})$"
@@ -111,6 +116,27 @@ def description(before: str, after: str) -> Description:
 def describes(text: str) -> bool:
     found = description("", text)
     return bool(found.shape or found.form or found.traits)
+
+
+def spoken(lead: list[Piece]) -> list[Token]:
+    """The tokens for words such as "the gradient of E with respect to w", or none."""
+    said = [piece.word for piece in lead]
+    nouns = [word for word in said if word in _NOUNS]
+    if not nouns:
+        return []
+    pairs = [(a.word, b.tokens) for a, b in pairwise(lead) if b.kind == "math"]
+    of = next((tokens for word, tokens in pairs if word == "of"), [])
+    by = next((tokens for word, tokens in pairs if word in words.BY), [])
+
+    def made(kind: str, text: str = "") -> Token:
+        return lead[0].tokens[0]._replace(kind=kind, text=text or kind, column=-1, gap=0)
+
+    operand = [made("("), *of, made(")")] if of else []
+    if _NOUNS[nouns[-1]] != "∇":
+        return [made("function", _NOUNS[nouns[-1]]), *operand] if of else []
+    is_second = "hessian" in said or "second" in said
+    nabla = [made("∇"), made("∇")] if is_second else [made("∇")]
+    return [*nabla, made("by"), *by, *operand] if by else [*nabla, *operand]
 
 
 def subject_meant(text: str) -> str:

@@ -17,6 +17,7 @@ from .reader import Misfit, Reader, Reading
 from .statements import Statement
 from .usage import Key, Usage
 
+_OF_SQUARES = ("trace", "determinant")
 _PASSES, _PER_CLASH = 60, 16
 
 
@@ -101,7 +102,7 @@ class Inference:
         terms = [term for reading in readings for term in reading.terms]
         for relation in filter(None, (term.relation for term in terms)):
             # In tr(A⁻¹A) = tr(I), the I is as large as what stood in the trace before.
-            traced = [x.args[0].shape[0] for x in tree.walk(relation.left) if x.op == "trace"]
+            traced = [x.args[0].shape[0] for x in tree.walk(relation.left) if x.op in _OF_SQUARES]
             known = [size for size in map(guesses.settled, traced) if size not in loose]
             for node in tree.walk(relation.right) if known else ():
                 if node.op == "identity" and (size := guesses.settled(node.shape[0])) in loose:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from . import words
 from .pieces import SHAPE, Piece, pieces, spelt
-from .sentences import describes, subject_meant
+from .sentences import describes, spoken, subject_meant
 from .syntax import Choices, Syntax, Unreadable
 from .tokens import CLOSING, OPENING, OPERATORS, Token
 
@@ -78,6 +78,12 @@ def statements(
 
 def _balance(tokens: list[Token]) -> int:
     return sum((token.kind in OPENING) - (token.kind in CLOSING) for token in tokens)
+
+
+def _dangles(tokens: list[Token]) -> bool:
+    """Whether it ends in an operator. The + of A^+ is none."""
+    is_raised = len(tokens) > 1 and tokens[-2].kind == "^"
+    return tokens[-1].kind in OPERATORS and not is_raised
 
 
 def _split(tokens: list[Token]) -> list[Side]:
@@ -183,7 +189,7 @@ class _Gatherer:
         tests = {"zero": words.TO_ZERO, "fact": words.OF_THE_DATA, "hessian": {"hessian"}}
         tests["gradient"] = {"gradient", "derivative", "grad"}
         cues |= {cue for cue, signs in tests.items() if set(said) & signs}
-        if isinstance(self.last, Sentence) and self.last.cues & {"vague", "unnamed"}:
+        if isinstance(self.last, Sentence) and (turn < 0 or self.last.cues & {"vague", "unnamed"}):
             cues.add("fact")
         return cues | {"words"} if said else cues
 
@@ -202,7 +208,7 @@ class _Gatherer:
         """Returns how many of the pieces after it were used too."""
         text = spelt(piece.tokens)
         said = [x.word for x in self.lead if x.word]
-        if not aside and not self.lead and self._runs_on(piece):
+        if not aside and not self.lead and self._runs_on(piece, continued):
             self._check_after(piece, rest)
             return 0
         if found := re.fullmatch(r"([i-n]) (=|≠) ([i-n])", text):
@@ -212,7 +218,7 @@ class _Gatherer:
         if re.fullmatch(r"[i-n] = [01]( \.\.\..*)?|1 ≤ [i-n] ≤ \w", text):  # For n = 1, ..., N.
             return next((k for k, x in enumerate(rest) if x.kind not in (",", "math")), len(rest))
         if piece.has_relation:
-            self._equation(piece, rest, aside)
+            self._equation(self._with_spoken_side(piece, rest), rest, aside)
             return 0
         if taken := self._sentence(piece, rest, aside):
             return taken - 1
@@ -223,7 +229,7 @@ class _Gatherer:
                 self.lead.append(piece)
             else:
                 self._equation(piece, rest, aside)
-        elif not self._said_in_words(piece, said, rest, continued):
+        elif not self._said_in_words(piece, rest, continued):
             if (
                 self.main
                 and (piece.tokens[0].kind in OPERATORS or not said)
@@ -234,47 +240,43 @@ class _Gatherer:
             self.lead.append(piece)
         return 0
 
-    def _said_in_words(
-        self, piece: Piece, said: list[str], rest: list[Piece], continued: bool
-    ) -> bool:
+    def _said_in_words(self, piece: Piece, rest: list[Piece], continued: bool) -> bool:
         """Such as "the gradient is ...", "which is ..." and "minimise ..."."""
-        token, cues = piece.tokens[0], self._cues(False)
-        stated = bool(self.lead) and (
-            self.lead[-1].kind == ":" or self.lead[-1].word in ("is", "gives")
-        )
-        ends = all(x.kind != "word" for x in rest[:1]) and "reason" not in cues
-        equals = token._replace(kind="relation", text="=", column=-2)
-        stray = [x for x in self.lead if x.kind == "math"]
-        if not ends or SHAPE.fullmatch(spelt(piece.tokens)) or (piece.is_name and not continued):
+        cues, said = self._cues(False), [x.word for x in self.lead if x.word]
+        if "reason" in cues or (rest and rest[0].word) or SHAPE.fullmatch(spelt(piece.tokens)):
             return False
-        is_operator = token.kind in ("∇", "∂", "frac") or token.text == "d"
-        if stated and cues & {"gradient", "hessian"} and not is_operator and "zero" not in cues:
-            nabla = [token._replace(kind="∇", column=-3)] * (2 if "hessian" in cues else 1)
-            for before, x in zip(self.lead, self.lead[1:], strict=False):
-                if x.kind == "math" and before.word in ("to", "wrt", "w.r.t.", "w.r.t", "in"):
-                    nabla += [token._replace(kind="by", column=-3), *x.tokens]
-            for before, x in zip(self.lead, self.lead[1:], strict=False):
-                if x.kind == "math" and before.word == "of":
-                    brackets = (token._replace(kind=kind, column=-3) for kind in "()")
-                    nabla += [next(brackets), *x.tokens, next(brackets)]
-            self._equation(Piece("math", [*nabla, equals, *piece.tokens]), rest, False)
-        elif said[-2:] in (["which", "is"], ["this", "is"]) and self.chain and not stray:
-            self._equation(Piece("math", [equals, *piece.tokens]), rest, False)
-        elif stated or re.match("m(in|ax)", "".join(said[-1:])):
-            self._equation(piece, rest, False)
-        elif continued and (not self.chain or not self.main and not set(said) & words.BECAUSE):
-            if (
-                self.chain
-                and self.chain.continues
-                and not set(said) & {"now", "next", "also", "then"}
-            ):
+        if piece.is_name and not continued:
+            return False
+        before, first = self.lead[-1] if self.lead else _NONE, piece.tokens[0]
+        is_stated = before.kind == ":" or before.word in ("is", "gives")
+        equals = first._replace(kind="relation", text="=", column=-1)
+        is_operator = first.kind in ("∇", "∂", "frac") or first.text == "d"
+        if is_stated and not is_operator and "zero" not in cues and (left := spoken(self.lead)):
+            piece = Piece("math", [*left, equals, *piece.tokens])
+        elif said[-2:] in (["which", "is"], ["this", "is"]) and self.chain:
+            piece = Piece("math", [equals, *piece.tokens])
+        elif not is_stated and not before.word.startswith(("min", "max")):
+            # It begins a chain only if the next line has no other to carry on.
+            is_free = not self.chain or not self.chain.continues or set(said) & words.NEXT
+            if not continued or not is_free or self.main or set(said) & words.BECAUSE:
                 return False
-            self._equation(piece, rest, False)
-        else:
-            return False
+        self._equation(piece, rest, False)
         return True
 
-    def _runs_on(self, piece: Piece) -> bool:
+    def _with_spoken_side(self, piece: Piece, rest: list[Piece]) -> Piece:
+        """In "the Hessian of E = ...", the left side is not E, unless this is what defines E."""
+        length = next(k for k, token in enumerate(piece.tokens) if token.kind == "relation")
+        side = Piece("math", piece.tokens[:length])
+        if not length or not self.lead or self.lead[-1].word not in ("of", *words.BY):
+            return piece
+        heads = {x.sides[0].tokens[0].text for x in self.found if x.sides and x.sides[0].tokens}
+        is_defined_here = side.is_name and side.tokens[0].text not in heads
+        if self.lead[-1].word == "of" and (is_defined_here or (rest and rest[0].word)):
+            return piece
+        left = spoken([*self.lead, side])
+        return Piece("math", [*left, *piece.tokens[length:]]) if left else piece
+
+    def _runs_on(self, piece: Piece, continued: bool) -> bool:
         """Add it to the last side, if it is the rest of that side."""
         if not self.chain or not self.may_run_on or self.last:
             return False
@@ -289,14 +291,15 @@ class _Gatherer:
             runs_on = True
         elif _balance(side.tokens) > 0:
             runs_on = _balance(side.tokens + first.tokens) == 0 or not others
-        elif side.tokens[-1].kind in OPERATORS:
+        elif _dangles(side.tokens):
             runs_on = alone or not others
         elif start.kind == "-" and others:
             runs_on = alone or (bool(self.chain.continues) and start.column > side.tokens[0].column)
         elif start.kind == "-" and not alone and not self.chain.continues:
             runs_on = self.choices.pick("leading minus", "runs on", "starts anew") == "runs on"
         else:
-            runs_on = start.kind in ("+", "-", "*", "·", *CLOSING)
+            is_factor = start.kind == "(" and not others and not continued and not alone
+            runs_on = is_factor or start.kind in ("+", "-", "*", "·", *CLOSING)
         if runs_on:
             if not side.tokens:
                 side.row = start.row
@@ -316,6 +319,8 @@ class _Gatherer:
             if self.interrupted and self.choices.pick("after a let", "chain", "let") == "chain":
                 self.chain = self.interrupted
             if aside:
+                return
+            if self.chain and self._completes(self.chain, sides[1:], piece, rest):
                 return
             if self.chain:
                 cues -= {"reason", "where", "if", "assume", "let", "set", "recall"}
@@ -345,6 +350,19 @@ class _Gatherer:
             self.chain = equation
         self.may_run_on = self.chain is equation
 
+    def _completes(
+        self, chain: Equation, sides: list[Side], piece: Piece, rest: list[Piece]
+    ) -> bool:
+        """A left side on a line of its own makes one equation with the line below it."""
+        if len(chain.sides) > 1 or chain.continues or self.found[-1:] != [chain]:
+            return False
+        chain.sides += sides
+        self.used += piece.tokens
+        self.main = self.last = chain
+        self.lead, self.may_run_on = [], True
+        self._check_after(piece, rest)
+        return True
+
     def _check_after(
         self, piece: Piece, rest: list[Piece], equation: Equation | None = None
     ) -> None:
@@ -358,7 +376,7 @@ class _Gatherer:
             return
         lone = all(x.kind != "word" for x in rest[1:2])
         suspect = rest[0].word in words.OPERATIONS or (lone and not words.is_english(rest[0].word))
-        if piece.tokens[-1].kind in OPERATORS or (suspect and token.gap < 2):
+        if _dangles(piece.tokens) or (suspect and token.gap < 2):
             why = f"“{token.text}” is no name or operation that the checker knows"
             side.problem = Unreadable(why, token)
 
@@ -380,9 +398,7 @@ class _Gatherer:
             is_size = re.fullmatch(r": \w( \+ \d)?", after)
             fits = first.is_name and (describes(after) or is_size or "let" in cues)
         elif verb.word in words.IS or after.startswith(("in R", "in (", "in [", "in {")):
-            fits = first.tokens[-1].kind not in OPERATORS and not SHAPE.fullmatch(
-                spelt(first.tokens)
-            )
+            fits = not _dangles(first.tokens) and not SHAPE.fullmatch(spelt(first.tokens))
             fits &= not cues & {"gradient", "hessian"} or describes(after)
         else:
             fits = first.is_name and verb.kind in ("word", "aside") and describes(after)

@@ -150,10 +150,9 @@ def scan(rows: list[str]) -> list[list[Token]]:
 
 
 def _may_be_a_name(run: str) -> bool:
-    if run in _FUNCTIONS or _MATH_RUN.fullmatch(run) or not run[1:].islower():
+    if (run in _FUNCTIONS and run != "var") or _MATH_RUN.fullmatch(run) or not run[1:].islower():
         return False
-    nouns = ("loss", "cost", "error", "err", "penalty", "residual", "objective", "bias", "mean")
-    if run.lower() in nouns:
+    if run.lower() in words.NOUNS:
         return True
     return len(run) > 3 and run.lower() not in {*words.KNOWN, "grad", "hess"}
 
@@ -217,7 +216,7 @@ class _Scanner:
         self._add("word", "above" if text[0] == "\\" else text.lower())
 
     def _number(self, text: str) -> None:
-        in_fraction = self._last() == "frac" or (self._last(2), self._last()) == ("frac", "number")
+        in_fraction = self._last() == "frac" or (self._last(2) == "frac" and self._last() != "{")
         if in_fraction:  # As in \frac12.
             text, self.at = text[0], self.start + 1
         self._add("number", text)
@@ -456,12 +455,13 @@ class _Scanner:
             return True
         if len(run) == 1 or not run[1:].islower() or run in words.GREEK:
             return False
-        if _MATH_RUN.fullmatch(run) and run.lower() not in ("what", "beta", "meta"):
+        if _MATH_RUN.fullmatch(run) and run.lower() not in words.KNOWN:
             return False
         if len(run) > 3 or (in_prose and len(run) == 3):
             return not (run == "what" and re.match(r"\s*[='^+]", self.rest))
         if run.lower() not in words.SHORT:
-            return False
+            is_spoken = re.fullmatch("[a-z][aeiou][a-z]", run) and self.rest.startswith(" ")
+            return bool(is_spoken) and self._last() == "word"
         if in_prose or self._last() == "word" or len(run) == 3:
             return True
         # Such as "by" or "at", which may be products.

@@ -52,6 +52,7 @@ class Usage:
         self.divisors: set[Key] = set()
         self.called: dict[str, list[Syntax]] = {}
         self.defined: set[Key] = set()  # Those that stand alone before an equals sign.
+        self.diagonals: set[str] = set()  # The letters in a diag(...).
         self.has_gram = False  # Whether X'X appears.
         for part in everything:
             self._note(part)
@@ -84,7 +85,11 @@ class Usage:
             case "transpose" | "norm" | "inner" | "dagger" | "entry":
                 for arg in part.args:
                     self._is_vector(arg, CERTAIN)
-            case "function" if part.text in ("tr", "det", "diag", "norm", "softmax", "inv", "pinv"):
+            case "function" if part.text == "diag" and first.op == "name":
+                self.diagonals.add(first.text)
+                if not first.below:
+                    self._is_vector(first, CERTAIN)
+            case "function" if part.text in ("tr", "det", "norm", "softmax", "inv", "pinv"):
                 self._is_vector(first, LIKELY if part.text in ("tr", "inv") else CERTAIN)
             case "product":
                 for a, b, join in zip(part.args, part.args[1:], part.text, strict=False):
@@ -107,6 +112,7 @@ class Usage:
         is_matrix = (
             base.op == "name" and base.text[0].isupper() and base.text not in ("N", "K", "D")
         )
+        is_matrix = is_matrix and not self.key(base).indices and not base.below.isdigit()
         if a.op == "transpose" or is_matrix or join == "⊙":
             is_usual = b.op == "name" and b.text[0] in _VECTORS and not b.below[-1:].isdigit()
             self._is_vector(b, CERTAIN if is_usual and join != "⊙" else LIKELY, first=True)

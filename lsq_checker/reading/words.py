@@ -25,6 +25,7 @@ SHORT = _set("""
 """)
 ACRONYMS = _set("PSD SPD PD SVD OLS WLS MLE MAP QED IRLS PRML LDA NB FOC WLOG OK GD SGD")
 LONG_NAMES = _set("RSS SSE SSR MSE NLL LHS RHS TSS ESS SST LL CE")
+NOUNS = _set("loss cost error err penalty residual objective obj bias mean net var")
 LABELS = _set("ML MLE MAP LS OLS WLS GLS ls ols ml map new old opt min max reg aug tot")
 
 THEREFORE = _set("""
@@ -49,6 +50,8 @@ OF_THE_DATA = _set("""
     sums one-hot eigenvector eigenvalue normal symmetric idempotent projection whitened ones bias
     intercept data targets know holds hold commute standardised standardized uncorrelated
 """)
+NEXT = _set("now next also then")
+BY = _set("to wrt w.r.t. w.r.t")
 OPERATIONS = _set("plus minus times over squared cubed transposed divided multiplied")
 
 # These say what a name is for, and nothing that a step could rest on.
@@ -69,7 +72,7 @@ HARMLESS = _set("""
 """)
 KNOWN = HARMLESS | THEREFORE | BECAUSE | WHERE | PROVIDED | ASSUME | LET | IS | TO_ZERO | SHORT
 KNOWN |= OF_THE_DATA | _set("""
-    again above after answer apply before but case chain check claim collect combine compute
+    that what again above after answer apply before but case chain check claim collect combine compute
     consider constant convex correct cross cyclic derivative differentiate done drop equal evaluate
     expand fact factor find gather goal gradient group hessian identity inverse lemma linear
     meanwhile moreover multiply next note observe otherwise plug product proof prove pull recall

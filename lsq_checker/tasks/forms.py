@@ -11,11 +11,11 @@ from functools import cache
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
-from . import tree
-from .numbers.points import Point
-from .numbers.tables import flat
-from .sizes import SCALAR
-from .tree import Node
+from lsq_checker import tree
+from lsq_checker.numbers.points import Point
+from lsq_checker.numbers.tables import flat
+from lsq_checker.sizes import SCALAR
+from lsq_checker.tree import Node
 
 _POOLS = [
     (*range(-9, 0), *range(1, 10)),

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .reading.tokens import restored
+from lsq_checker.reading.tokens import restored
 
 
 class Task(NamedTuple):

@@ -1,0 +1,46 @@
+"""Where a step stands among the others."""
+
+from . import tree
+from .lines import Step
+from .reading.document import Document
+from .reading.reader import Reading
+from .reading.roles import differentiates
+from .reading.statements import Equation
+from .tree import Node
+
+
+class Chains:
+    def __init__(self, document: Document, steps: list[Step]) -> None:
+        readings = [*document.readings, *filter(None, document.quotes)]
+        self.steps = steps
+        self.reading_of = {reading.statement: reading for reading in readings}
+        self.continued = {x.continues for x in self.reading_of if isinstance(x, Equation)}
+
+    def root(self, step: Step) -> Reading:
+        """The statement that begins its chain of signs."""
+        statement = step.reading.statement
+        return self.reading_of[statement.root] if isinstance(statement, Equation) else step.reading
+
+    def is_first_link(self, step: Step) -> bool:
+        is_root = self.root(step) is step.reading
+        return is_root and step.term in step.reading.terms[:2]
+
+    def stands_alone(self, step: Step) -> bool:
+        """Whether it is an equation of two sides, which no later line carries on."""
+        is_pair = len(step.reading.terms) == 2 and self.is_first_link(step)
+        return is_pair and step.reading.statement not in self.continued
+
+    def derivative_by(self, step: Step) -> Node | None:
+        """What the derivative is by, if the step's chain begins with one."""
+        root = self.root(step)
+        nodes = [term.node for term in root.terms[:2] if term.node]
+        if differentiates(root.terms[0].side.syntax) or tree.has("derivative", *nodes):
+            return root.variable
+        return None
+
+    def next_equation(self, step: Step) -> Step | None:
+        """The next claim, if it begins a statement of its own."""
+        later = self.steps[self.steps.index(step) :]
+        others = (x for x in later if x.reading is not step.reading and x.verdict != "given")
+        found = next(others, None)
+        return found if found and self.root(found) is found.reading else None
