@@ -183,7 +183,7 @@ class Argument:
                     self.premises[k] = worked
 
     def _is_no_claim(self, step: Step, relation: Relation, related: list[Premise]) -> bool:
-        """Deal with an equation that does not follow, if it is a premise or rests on a tacit one."""
+        """Deal with an equation that does not follow, if it is or rests on a new premise."""
         if relation.sign != "=" or not isinstance(step.reading.statement, Equation):
             return False
         if self._sets_to_zero(step, relation, related):

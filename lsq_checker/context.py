@@ -154,7 +154,7 @@ def _with_formulas(claim: Claim, inverted: set[Node]) -> Claim:
 
 
 def _with_tacit_signs(claim: Claim) -> tuple[Claim, list[str]]:
-    """An inequality is meant for a positive penalty, and a strict one for a vector that is not 0."""
+    """An inequality is meant for a positive penalty, and a strict one for nonzero vectors."""
     if claim.relation.sign == "=":
         return claim, []
     plain = [x for x in tree.unknowns(*claim.nodes) if not x.value.facts]

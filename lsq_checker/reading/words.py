@@ -72,12 +72,13 @@ HARMLESS = _set("""
 """)
 KNOWN = HARMLESS | THEREFORE | BECAUSE | WHERE | PROVIDED | ASSUME | LET | IS | TO_ZERO | SHORT
 KNOWN |= OF_THE_DATA | _set("""
-    that what again above after answer apply before but case chain check claim collect combine compute
+    again above after answer apply before but case chain check claim collect combine compute
     consider constant convex correct cross cyclic derivative differentiate done drop equal evaluate
     expand fact factor find gather goal gradient group hessian identity inverse lemma linear
     meanwhile moreover multiply next note observe otherwise plug product proof prove pull recall
     result right rule show simplify solve split start substitute swap symmetry term then there this
     trace transpose trick true verify want when while will invertible diagonal positive residual
+    that what
 """)
 
 

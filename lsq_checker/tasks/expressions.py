@@ -87,10 +87,9 @@ class Rewriting(Route):
         forms, (left, right, _) = self.forms, relation
         function, by = self.derivative.args
         whole, slope = forms.directions([function]), forms.core(left)
-        if slope.op == "derivative" and slope.args[1] is not by:
-            is_part = tree.variable_of(slope.args[1]) is tree.variable_of(by)
-            is_worked = forms.core(right).op != "entry"
-            return is_part and is_worked and forms.directions([slope.args[0]]) == whole
+        if slope.op == "derivative" and tree.variable_of(slope.args[1]) is tree.variable_of(by):
+            is_worked = slope.args[1] is not by and forms.core(right).op != "entry"
+            return is_worked and forms.directions([slope.args[0]]) == whole
         if left.shape != SCALAR or not forms.directions([left]):
             return False
         has_more = set(tree.unknowns(function)) < set(tree.unknowns(left))

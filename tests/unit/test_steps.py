@@ -122,7 +122,7 @@ def test_says_what_is_wrong(text, words):
 
 
 def test_one_bad_line_spoils_only_its_own_steps():
-    found = verdicts("X\n= X?\n= X\n= XX\n= 2X\n= X + X")
+    found = verdicts("-X\n= X?\n= -X\n= XX\n= 2X\n= X + X")
     assert found == ["unreadable", "proved", "shapes", "undecided", "proved"]
     assert check_steps("let X: wide\nX = X").verdict == "unreadable"
     assert check_steps("X = X\n= ...").report()["unfinished"]
