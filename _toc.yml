@@ -18,6 +18,7 @@ parts:
       - file: chapters/07-masking
       - file: chapters/08-real-data
       - file: chapters/practice
+      - file: chapters/assignment
       - file: chapters/playground
       - file: chapters/algebra
       - file: chapters/progress

@@ -49,6 +49,8 @@ _SCRIPTS: dict[str, tuple[str, dict[str, Any]]] = {
     "pad.js": ("pad/index.js", {"globalName": "lsqPad"}),
     "pad-worker.js": ("pad/worker.js", {"format": "esm"}),
     "pad.css": ("pad/style.css", {}),
+    "assignment.js": ("assignment/index.js", {}),
+    "assignment.css": ("assignment/style.css", {}),
 }
 
 Files = Iterator[tuple[str, bytes]]
@@ -191,7 +193,10 @@ def _write_licences(target: Path) -> None:
         "The two data sets are credited in lsq_helpers/datasets.py and in the book's references.",
     ]
     store = deno.packages() / ".deno"
-    for pattern in ("@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mod", "w3c-keyname"):
-        for name, text in _read(store.glob(f"{pattern.replace('/', '+')}@*/**/LICENSE"), store):
+    editor = ("@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mod", "w3c-keyname")
+    markdown = ("markdown-it", "entities", "linkify-it", "mdurl", "punycode.js", "uc.micro")
+    for pattern in (*editor, *markdown, "idb-keyval"):
+        licences = f"{pattern.replace('/', '+')}@*/node_modules/{pattern}/LICEN[CS]E*"
+        for name, text in _read(store.glob(licences), store):
             parts.append(f"{name.partition('/')[0]}\n\n{text.decode()}")
     target.write_text("\n\n".join(parts), encoding="utf-8")

@@ -20,6 +20,8 @@ def _finish_static(app: Sphinx, error: Exception | None) -> None:
     fonts = "output/chtml/fonts/woff-v2"
     shutil.copytree(source / fonts, target / fonts, dirs_exist_ok=True)
     shutil.copy(source / "tex-chtml-full.js", target)
+    (target / "ui").mkdir(exist_ok=True)
+    shutil.copy(source / "ui" / "safe.js", target / "ui")  # For the TeX in an opened file.
     # Without this 1.5 MB script the theme draws the same icons from its web font.
     Path(app.outdir, "_static", "scripts", "fontawesome.js").write_bytes(b"")
 
