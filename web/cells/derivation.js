@@ -25,6 +25,7 @@ export class Derivation {
    * @param {Call} cell.call
    * @param {string} cell.label
    * @param {string} [cell.solution]
+   * @param {boolean} cell.hideGoal
    * @param {Saved | null} cell.saved
    * @param {() => void} cell.changed
    * @param {() => string} cell.warning

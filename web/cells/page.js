@@ -55,8 +55,9 @@ function furnish(index) {
     warning: storage.warning,
   };
   if (pad) {
-    const solution = solutionTo(index);
-    return new Derivation(element, { ...common, call: pad, solution, saved: storage.read(id) });
+    // A solution's goal has just been shown, by its exercise.
+    const help = { solution: solutionTo(index), hideGoal: entries[index].solution };
+    return new Derivation(element, { ...common, ...help, call: pad, saved: storage.read(id) });
   }
   return new Cell(element, {
     ...common,

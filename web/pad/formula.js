@@ -3,6 +3,14 @@
 import { mathJax } from "../cells/typeset.js";
 import { html } from "../kit/dom.js";
 
+const TOKEN = /\\[a-zA-Z]+|\\?./gs;
+const OPENS = new Set(["{", "(", "\\left", "\\begin"]);
+const CLOSES = new Set(["}", ")", "\\right", "\\end"]);
+const SIGNS = new Set(["=", "+", "-", "\\geq", "\\ge", "\\leq", "\\le"]);
+const TIMES = new Set(["\\,"]);
+/** A term with this many characters of TeX may be wider than a phone. */
+const LONG = 90;
+
 /** @type {Map<string, Element>} */
 const made = new Map();
 /** @type {WeakMap<Element, string>} */
@@ -11,13 +19,20 @@ const waiting = new WeakMap();
 /** @param {string} latex the checker's own, and never the reader's text */
 export function formula(latex) {
   const whole = html("span", { class: "lsq-pad-formula" });
-  for (const piece of pieces(latex)) {
-    const copy = made.get(piece)?.cloneNode(true);
-    const holder = html("span", { class: copy ? null : "lsq-pad-raw" }, copy ?? `\\(${piece}\\)`);
-    if (!copy) waiting.set(holder, piece);
-    whole.append(holder, html("wbr"));
+  for (const term of pieces(latex, SIGNS, "{}")) {
+    const factors = term.length > LONG ? pieces(term, TIMES, "") : [term];
+    whole.append(html("span", {}, ...factors.map(holder)));
   }
   return whole;
+}
+
+/** @param {string} piece */
+function holder(piece) {
+  const copy = made.get(piece)?.cloneNode(true);
+  if (copy) return html("span", {}, copy);
+  const raw = html("span", { class: "lsq-pad-raw" }, `\\(${piece}\\)`);
+  waiting.set(raw, piece);
+  return raw;
 }
 
 /**
@@ -30,33 +45,30 @@ export async function typesetIn(element) {
   if (!MathJax || holders.length === 0) return;
   MathJax.typeset(holders);
   MathJax.typesetClear(holders);
-  for (const holder of holders) {
-    holder.className = "";
-    const typeset = holder.firstElementChild;
+  for (const each of holders) {
+    each.className = "";
+    const typeset = each.firstElementChild;
     typeset?.removeAttribute("tabindex"); // Tab would stop at every term.
-    if (typeset) made.set(waiting.get(holder) ?? "", typeset);
+    if (typeset) made.set(waiting.get(each) ?? "", typeset);
   }
 }
 
-const TOKEN = /\\[a-zA-Z]+|\\?./gs;
-const OPENS = new Set(["{", "(", "\\left", "\\begin"]);
-const CLOSES = new Set(["}", ")", "\\right", "\\end"]);
-const BREAKS = new Set(["=", "+", "-", "\\geq", "\\ge", "\\leq", "\\le"]);
-
 /**
- * MathJax 3 cannot break a line, so cut before each sign that stands outside all brackets.
+ * MathJax 3 cannot break a line, so cut before each of `breaks` that stands outside all brackets.
  * @param {string} latex
+ * @param {Set<string>} breaks
+ * @param {string} lead starts each piece but the first, so that a sign is spaced as between terms
  */
-function pieces(latex) {
+function pieces(latex, breaks, lead) {
   const found = [""];
   let depth = 0;
   let afterSign = true;
   for (const token of latex.match(TOKEN) ?? []) {
     if (OPENS.has(token)) depth += 1;
     if (CLOSES.has(token)) depth -= 1;
-    if (depth === 0 && BREAKS.has(token) && !afterSign) found.push("{}");
+    if (depth === 0 && breaks.has(token) && !afterSign) found.push(lead);
     found[found.length - 1] += token;
-    if (token.trim()) afterSign = BREAKS.has(token) || token === "^" || token === "_";
+    if (token.trim()) afterSign = SIGNS.has(token) || token === "^" || token === "_";
   }
   return found;
 }

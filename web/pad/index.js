@@ -32,6 +32,7 @@ export { fromLink, toLink } from "./link.js";
 const PAUSE = 80;
 const THINKING = 2500;
 const STAGES = ["read", "tested", "done"];
+const HALF_TYPED = { verdict: "unfinished", message: "", counterexample: null };
 const KEYS = {
   ᵀ: "transpose",
   "⁻¹": "inverse",
@@ -249,9 +250,10 @@ class Pad {
     this.#report = report;
     const excused = this.#typing ? this.#box.indexAtCursor : -1;
     const waiting = report.lines.some((line) => line.row === excused && FAULTS.has(line.verdict));
-    const rows = report.lines.map((line) => {
+    const lines = report.lines.filter(({ latex, remark, verdict }) => latex || remark || verdict);
+    const rows = lines.map((line) => {
       const gentle = waiting && line.row === excused;
-      const shown = gentle ? { ...line, verdict: "unfinished", counterexample: null } : line;
+      const shown = gentle ? { ...line, ...HALF_TYPED } : line;
       const first = !gentle && line.line === report.first_wrong;
       const column = shown.verdict === "unreadable" ? line.column : null;
       return { index: line.row, row: row(shown, first), column };

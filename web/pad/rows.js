@@ -14,7 +14,7 @@ const MARKS = {
   unfinished: ["…", "Not finished."],
   pending: ["…", "Being checked."],
 };
-export const FAULTS = new Set(["false", "shapes", "unreadable", "undecided"]);
+export const FAULTS = new Set(["false", "shapes", "unreadable", "undecided", "unfinished"]);
 
 /**
  * @param {import("./report.js").Line} line
@@ -24,9 +24,13 @@ export function row(line, first) {
   const [mark, words] = MARKS[line.verdict] ?? ["", ""];
   const understood = html("div", { class: "lsq-pad-understood" });
   if (line.latex) understood.append(formula(line.latex));
-  if (line.remark) understood.append(html("span", { class: "lsq-pad-remark" }, line.remark));
+  if (line.remark) {
+    const remark = html("span", { class: "lsq-pad-remark" }, line.remark);
+    if (line.text.trimStart().startsWith(line.remark)) understood.prepend(remark);
+    else understood.append(remark);
+  }
   const said = html("div", { class: "lsq-pad-said" });
-  if (line.message && line.verdict !== "unfinished") {
+  if (line.message) {
     const lead = first ? [html("strong", {}, "Mend this first. ")] : [];
     said.append(html("p", {}, ...lead, line.message));
   }
@@ -57,7 +61,7 @@ export function row(line, first) {
 function counterexample({ values, left, right }, carriesOn) {
   /** @param {(Node | string)[]} parts */
   const together = (...parts) => html("span", {}, ...parts);
-  const setting = values.map(({ latex, rows }) => together(formula(`${latex} = {}`), matrix(rows)));
+  const setting = values.map(({ latex, rows }) => together(formula(`${latex} =`), matrix(rows)));
   return html(
     "div",
     { class: "lsq-pad-counterexample" },
@@ -73,8 +77,8 @@ function counterexample({ values, left, right }, carriesOn) {
 
 /** @param {string[][]} rows */
 function matrix(rows) {
-  const signed = rows.map((entries) => entries.map((entry) => entry.replace("-", "−")));
-  if (signed.length === 1 && signed[0].length === 1) return html("b", {}, signed[0][0]);
-  const lines = signed.map((entries) => html("tr", {}, ...entries.map((x) => html("td", {}, x))));
+  if (rows.length === 1 && rows[0].length === 1) return formula(rows[0][0]);
+  const entry = (/** @type {string} */ number) => html("td", {}, number.replace("-", "−"));
+  const lines = rows.map((numbers) => html("tr", {}, ...numbers.map(entry)));
   return html("table", { class: "lsq-pad-matrix" }, html("tbody", {}, ...lines));
 }
