@@ -13,8 +13,9 @@ from .doubts import Doubts
 from .lines import LAYOUT, Attempt, Step, aside
 from .numbers.premises import is_linear
 from .numbers.search import satisfiable
+from .numbers.slips import slip
 from .reading.document import Document
-from .reading.reader import Reading
+from .reading.readings import Reading
 from .reading.statements import Equation
 from .sizes import ONE, SCALAR
 from .tree import Node
@@ -333,9 +334,11 @@ class Argument:
         if tree.plain(left).op == "derivative" and left.shape[0] is left.shape[1] is not ONE:
             transposed = claim._replace(relation=Relation(left, tree.transpose(right), sign))
             if verdict.test(transposed).verdict == "pending":
+                step.slip = "a transpose"
                 return f"Look for a slip in a transpose. {LAYOUT}"
-        if hint := verdict.hint(claim):
-            return hint
+        step.slip = slip(claim)
+        if step.slip:
+            return f"Look for a slip in {step.slip}."
         is_last = step is self.steps[-1] and self.chains.stands_alone(step)
         if is_last and not related and sign == "=" and looks.like_a_fact(claim.relation):
             return "If it is an equation to be solved, write the next one below it."

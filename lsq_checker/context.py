@@ -7,7 +7,7 @@ from itertools import pairwise
 from . import tree, verdict
 from .claims import Claim, Relation, as_scalars
 from .lines import Attempt, Step
-from .reading.reader import Reading
+from .reading.readings import Reading
 from .reading.statements import Equation
 from .sizes import ONE, SCALAR, Symbol
 from .tree import Node

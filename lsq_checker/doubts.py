@@ -28,8 +28,7 @@ class Doubts:
     def about_reading(self, step: Step) -> str:
         names = _letters(step)
         for other in self.unread:
-            is_same_line = other.reading is step.reading
-            if names & _letters(other) and not is_same_line and other.row < step.row:
+            if names & _letters(other) and _root(other) is not _root(step) and other.row < step.row:
                 return f"this may rest on line {other.line}, which must be mended first"
         return ""
 
@@ -85,6 +84,11 @@ class Doubts:
             if name.endswith("~") and (name[:-1] in names or f"{name[0].lower()}_0" in names):
                 return f"the checker does not know how {name} is made. State that after “assume”"
         return ""
+
+
+def _root(step: Step) -> object:
+    statement = step.reading.statement
+    return statement.root if isinstance(statement, Equation) else statement
 
 
 def _names(node: tree.Node) -> set[str]:

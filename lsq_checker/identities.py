@@ -12,7 +12,7 @@ from .work import Budget, Undecided
 
 @dataclass(frozen=True)
 class Checked:
-    """An identity that ``check_equal`` has established. A notebook shows it as an equation.
+    """An identity or a derivation that has been proved. A notebook shows it as an equation.
 
     Attributes:
         name: what the identity is called, if anything.
@@ -62,6 +62,7 @@ def check_equal(
 
     from . import verdict
     from .latex import equation
+    from .numbers.slips import slip
     from .reading.from_sympy import read
 
     left, right = _as_expression(left, "left"), _as_expression(right, "right")
@@ -79,9 +80,8 @@ def check_equal(
     if finding.verdict == "pending":
         finding = verdict.proof(claim, budget)
     if finding.counterexample:
-        raise AssertionError(
-            f"{finding.message} {finding.counterexample} {verdict.hint(claim)}".strip()
-        )
+        hint = f" Look for a slip in {slip(claim)}." if slip(claim) else ""
+        raise AssertionError(f"{finding.message} {finding.counterexample}{hint}")
     if finding.verdict != "proved":
         raise AssertionError(finding.message)
     return Checked(name, equation(left, right), covered(a, b, given=scope))

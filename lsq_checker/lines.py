@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from .claims import Claim, Relation
 from .reading.document import Document
-from .reading.reader import Reading, Term
+from .reading.readings import Reading, Term
 from .reading.statements import Equation
 from .reading.syntax import Unreadable
 from .reading.tokens import Token
 from .reading.typeset import SIGNS, Typesetter
-from .tree import ShapeError
+from .tree import Node, ShapeError
 
 if TYPE_CHECKING:
     from .numbers.search import Counterexample
@@ -43,6 +43,8 @@ class Step:
     relation: Relation | None = field(default=None, repr=False)
     column: int | None = None
     unfinished: bool = False
+    slip: str = ""  # Such as "a sign", if one such edit would mend it.
+    inverses: tuple[Node, ...] = field(default=(), repr=False)  # Those that its proof may use.
     counterexample: "Counterexample | None" = None
     attempts: list["Attempt"] = field(default_factory=list, repr=False)
     rests_on: list["Step"] = field(default_factory=list, repr=False)

@@ -1,4 +1,4 @@
-"""What a check found, as plain data, and as text and Markdown made from that data."""
+"""What a check found, as plain data. ``rendering`` makes text and Markdown of it."""
 
 import re
 from typing import Any
@@ -6,44 +6,44 @@ from typing import Any
 from . import tree
 from .lines import WRONG, Step, as_typed, term_latex
 from .reading.document import Document
-from .reading.reader import Reading
+from .reading.readings import Reading, Term
 from .reading.statements import Equation
-from .reading.typeset import Typesetter, name_latex
-from .sizes import SCALAR, describe
-from .spelling import spelling
+from .reading.typeset import SIGNS, Typesetter
+from .sizes import ONE, SCALAR, describe
+from .spelling import spelling, unknown_latex
 from .tasks.task import Progress, Task
 
 Data = dict[str, Any]
-_WORST_FIRST = (*WRONG, "unreadable", "undecided", "unfinished", "pending", "given", "proved")
-_LABELS = {"false": "✗ False.", "undecided": "?", "shapes": "✗", "unreadable": "✗ Unreadable."}
-_MARKS = {"proved": ("✓", r"\;\;\checkmark"), "given": ("(given)", r"\quad\text{(given)}")}
+_WORST_FIRST = (*WRONG, "unreadable", "undecided", "unfinished", "pending", "proved", "given")
 
 
 def refusal(stage: str, message: str) -> Data:
-    lists: Data = {key: [] for key in ("lines", "shapes", "premises", "invertible", "notes")}
-    found = {"stage": stage, "verdict": "unreadable", "message": message, "first_wrong": None}
-    return (
-        {"version": 1, "unfinished": False, "solved": False, "latex": "", "task": None}
-        | lists
-        | found
-    )
+    empty: Data = {key: [] for key in ("lines", "shapes", "premises", "invertible", "notes")}
+    empty |= {
+        "version": 1,
+        "latex": "",
+        "conclusion": "",
+        "task": None,
+        "first_wrong": None,
+        "unfinished": False,
+    }
+    return empty | {"stage": stage, "verdict": "unreadable", "message": message, "solved": False}
 
 
-def report(document: Document, steps: list[Step], premises: list[Step]) -> Data:
+def findings(document: Document, steps: list[Step], premises: list[Step]) -> Data:
     rows = [k for k in range(document.offset, len(document.rows)) if document.rows[k].strip()]
-    lines = [_line(document, row, [x for x in steps if x.row == row]) for row in rows]
     return {
         "version": 1,
-        "lines": lines,
+        "lines": [_line(document, row, [x for x in steps if x.row == row]) for row in rows],
         "shapes": _shapes(document),
         "premises": _premises(document, premises),
         "invertible": _invertible(document, steps),
+        "conclusion": _conclusion(document, steps),
         "notes": list(document.reader.meaning.notes),
-        "latex": _whole(lines),
     }
 
 
-def _typed_here(document: Document, row: int) -> list[tuple[Reading, list[Any]]]:
+def _begun_in(document: Document, row: int) -> list[tuple[Reading, list[Term]]]:
     """The readings with sides that begin in this row, from left to right."""
     found = []
     for reading in document.readings:
@@ -54,199 +54,151 @@ def _typed_here(document: Document, row: int) -> list[tuple[Reading, list[Any]]]
 
 
 def _declaration(document: Document, reading: Reading) -> str:
-    """The shapes that a line such as "let A, B: D x D" gives."""
-    meaning, shown = document.reader.meaning, []
-    for term in reading.terms:
-        if term.side.syntax and term.side.syntax.op == "name":
-            declared = meaning.declared.get(meaning.usage.key(term.side.syntax))
-            if not declared:
-                return ""
-            shape = declared.shape and tuple(map(meaning.guesses.typed, declared.shape))
-            is_scalar = shape == SCALAR or (not shape and declared.form == "scalar")
-            shown.append(Typesetter({term.side.syntax.place: is_scalar})(term.side.syntax))
-    if not shown:
-        return ""
-    size = describe(shape).replace("×", r" \times ") if shape and not is_scalar else ""  # type: ignore[arg-type]
-    words = [text.rpartition(" is ")[2] for _, text in reading.facts.kinds] or [
-        "scalar"
-    ] * is_scalar
-    said = rf"\text{{ {' '.join(dict.fromkeys(words))}}}" if words else ""
-    return f"{', '.join(shown)} : {size}{said}" if size or said else ""
+    """The LaTeX of a line such as "let A, B: D x D"."""
+    meaning, names, size = document.reader.meaning, [], ""
+    for syntax in (term.side.syntax for term in reading.terms):
+        declared = (
+            syntax and syntax.op == "name" and meaning.declared.get(meaning.usage.key(syntax))
+        )
+        if not syntax or not declared:
+            return ""
+        size = r"\text{scalar}" if declared.form == "scalar" else ""
+        if declared.shape:
+            rows, columns = map(meaning.guesses.typed, declared.shape)
+            size = describe((rows, columns)).replace("×", r" \times ")
+            size = size.replace("a scalar", r"\text{scalar}")
+        names.append(Typesetter({syntax.place: "scalar" in size})(syntax))
+    kinds = dict.fromkeys(text.rpartition(" is ")[2] for _, text in reading.facts.kinds)
+    said = size + "".join(rf"\text{{ {kind}}}" for kind in kinds)
+    return f"{', '.join(names)} : {said}" if said else ""
+
+
+def _shown(document: Document, reading: Reading, terms: list[Term]) -> tuple[str, str]:
+    """The kind of a statement, and the LaTeX of these sides of it."""
+    statement = reading.statement
+    if not isinstance(statement, Equation):
+        stated = r", \quad ".join(latex for _, latex in reading.facts.relations)
+        is_formal = statement.after.startswith(":")
+        return "declaration", _declaration(document, reading) if is_formal else stated
+    latex = " ".join(term_latex(document, term) for term in terms)
+    if not all(term.side.syntax for term in terms):
+        return "unread", ""
+    if len(reading.terms) == 1 and not statement.continues:
+        return "expression", latex
+    return "definition" if reading.role == "definition" else "claim", latex
 
 
 def _line(document: Document, row: int, steps: list[Step]) -> Data:
-    here, shown, kinds = _typed_here(document, row), [], []
-    for reading, terms in here:
-        if isinstance(reading.statement, Equation):
-            latex = " ".join(term_latex(document, term) for term in terms)
-            shown.append(latex if all(term.side.syntax for term in terms) else "")
-            is_lone = len(reading.terms) == 1 and not reading.statement.continues
-            kinds.append(
-                "definition"
-                if reading.role == "definition"
-                else "expression"
-                if is_lone
-                else "claim"
-            )
-        else:
-            is_colon = reading.statement.after.startswith(":")
-            stated = [x.latex for x in steps if x.reading is reading and x.relation]
-            shown += stated or [_declaration(document, reading)] * is_colon
-            kinds.append("declaration")
+    begun = _begun_in(document, row)
+    shown = [_shown(document, reading, terms) for reading, terms in begun]
     verdicts = {step: "unfinished" if step.unfinished else step.verdict for step in steps}
     worst = min(steps, key=lambda step: _WORST_FIRST.index(verdicts[step]), default=None)
     verdict = verdicts[worst] if worst else ""
-    if verdict == "given" and any(step.verdict == "proved" for step in steps):
-        verdict = "proved"
-    in_sides = any(x.row == row for y in document.readings for z in y.terms for x in z.side.tokens)
-    kind = kinds[-1] if kinds else "continuation" if in_sides else "remark"
-    if verdict in ("unreadable", "unfinished") and not any(shown):
-        kind = "unread"
-    elif verdict == "given":
-        kind = "premise"
-    elif verdict and kind in ("declaration", "expression") and worst and worst.relation:
-        kind = "claim"
+    latex = r", \quad ".join(latex for _, latex in shown if latex)
+    sides = (term.side for reading in document.readings for term in reading.terms)
+    if verdict in ("unreadable", "unfinished") and worst and worst.column is not None:
+        kind, latex = "unread", ""
+    elif worst and (worst.relation or verdict == "given"):
+        kind = "premise" if verdict == "given" else "claim"
+    elif shown:
+        kind = shown[-1][0]
+    else:
+        runs_on = any(token.row == row for side in sides for token in side.tokens)
+        kind = "continuation" if runs_on else "remark"
     remark = as_typed(document.remarks.get(row, [])).strip(" ,;.:")
-    messages = [x.message for x in steps if verdicts[x] == verdict or x is worst]
+    messages = [step.message for step in steps if verdicts[step] == verdict and step.message]
     return {
         "line": document.line_of(row),
         "row": row - document.offset,
         "text": document.rows[row],
         "kind": kind,
-        "latex": r", \quad ".join(filter(None, shown)) if kind != "unread" else "",
+        "latex": latex,
         "remark": remark if re.search(r"\w|⇒", remark) else "",
+        "is_sentence": bool(remark and begun) and all(x.role == "facts" for x, _ in begun),
         "verdict": verdict,
-        "message": "" if verdict == "unfinished" else next(filter(None, messages), ""),
+        "message": messages[0] if messages and verdict != "unfinished" else "",
+        "slip": worst.slip if worst else "",
         "column": worst.column if worst else None,
         "counterexample": _counterexample(worst) if worst else None,
     }
 
 
-def _unknown_latex(name: str, is_scalar: bool) -> str:
-    letter, _, below = name.partition("_")
-    return name_latex(letter, below.strip("{}"), not is_scalar)
-
-
 def _counterexample(step: Step) -> Data | None:
     if not (found := step.counterexample):
         return None
-    shapes = {name: node.shape for name, node in step.reading.leaves.items()}
-    values = [
-        {
-            "name": name.replace("·", ""),
-            "latex": _unknown_latex(name, shapes.get(name, SCALAR) == SCALAR),
-            "rows": rows,
-        }
-        for name, rows in found.values.items()
-    ]
-    return {
-        "values": values,
-        "left": found.left,
-        "right": found.right,
-        "text": str(found).replace("·", ""),
-    }
+    values = []
+    for name, rows in found.values.items():
+        leaf = step.reading.leaves.get(name)
+        latex = unknown_latex(name, is_scalar=not leaf or leaf.shape == SCALAR)
+        values.append({"name": name.replace("·", ""), "latex": latex, "rows": rows})
+    text = str(found).replace("·", "")
+    return {"values": values, "left": found.left, "right": found.right, "text": text}
+
+
+def _conclusion(document: Document, steps: list[Step]) -> str:
+    """The LaTeX of the last chain, from its first side straight to its last."""
+    statement = steps[-1].reading.statement if steps else None
+    if not isinstance(statement, Equation):
+        return steps[-1].latex if steps else ""
+    chain = [x for x in steps if getattr(x.reading.statement, "root", None) is statement.root]
+    sign = next((x.term.side.sign for x in chain if x.term.side.sign != "="), "=")
+    typeset = Typesetter(document.reader.meaning.scalars)
+    first, last = statement.root.sides[0].syntax, statement.sides[-1].syntax
+    return f"{typeset(first)} {SIGNS.get(sign, sign)} {typeset(last)}" if first and last else ""
+
+
+def _nodes(document: Document) -> list[tree.Node]:
+    return [term.node for reading in document.readings for term in reading.terms if term.node]
 
 
 def _shapes(document: Document) -> list[Data]:
-    meaning, found = document.reader.meaning, []
-    nodes = [x.node for reading in document.readings for x in reading.terms if x.node]
-    for name, node in {x.value.name: x for x in tree.unknowns(*nodes)}.items():
-        is_scalar = node.shape == SCALAR
-        shape = "scalar" if is_scalar else describe(node.shape)
-        typed, said = name.replace("·", ""), shape.replace("×", " x ")
+    found = []
+    for name, node in {x.value.name: x for x in tree.unknowns(*_nodes(document))}.items():
+        shape = "scalar" if node.shape == SCALAR else describe(node.shape)
+        declaration = f"let {name}: {shape.replace('×', ' x ')}"
         if "·" in name:  # The reader has written only its parts, as in tₙ.
-            typed = f"{name[0].lower()}_n"
-            said = "scalar" if str(node.shape[1]) == "1" else f"{node.shape[1]} x 1"
+            part = "scalar" if node.shape[1] is ONE else f"{node.shape[1]} x 1"
+            declaration = f"let {name[0].lower()}_n: {part}"
         found.append(
             {
                 "name": name.replace("·", ""),
-                "latex": _unknown_latex(name, is_scalar),
+                "latex": unknown_latex(name, node.shape == SCALAR),
                 "shape": shape,
-                "guessed": name in meaning.guessed,
-                "declaration": f"let {typed}: {said}",
+                "guessed": name in document.reader.meaning.guessed,
+                "declaration": declaration,
             }
         )
     return sorted(found, key=lambda entry: entry["name"])
 
 
+def _premise(document: Document, step: Step) -> tuple[str, str]:
+    """As LaTeX, and as text."""
+    if step.relation and not isinstance(step.reading.statement, Equation):
+        left, right, sign = step.relation
+        return step.latex, f"{spelling(left)[0]} {sign} {spelling(right)[0]}"
+    typeset = Typesetter(document.reader.meaning.scalars)
+    side, before = step.term.side, step.term.before or step.reading.terms[0].side
+    if step.verdict != "given" and side.syntax:  # A derivative that a later line sets to zero.
+        return f"{typeset(side.syntax)} = 0", f"{as_typed(side.tokens)} = 0"
+    first = typeset(before.syntax) if before.syntax else ""
+    return f"{first} {term_latex(document, step.term)}", f"{as_typed(before.tokens)} {step.text}"
+
+
 def _premises(document: Document, premises: list[Step]) -> list[Data]:
-    found = []
+    found = [(step.line, *_premise(document, step)) for step in premises]
     for reading in document.readings:
-        line = document.line_of(reading.statement.row)
-        found += [
-            {"line": line, "latex": latex, "text": text} for latex, text in reading.facts.kinds
-        ]
-    for step in premises:
-        if isinstance(step.reading.statement, Equation):
-            before = step.term.before or step.reading.terms[0].side
-            typeset = Typesetter(document.reader.meaning.scalars)
-            left = typeset(before.syntax) if before.syntax else ""
-            latex, text = (
-                f"{left} {term_latex(document, step.term)}",
-                f"{as_typed(before.tokens)} {step.text}",
-            )
-            if step.verdict != "given":  # A derivative that a later line sets to zero.
-                latex, text = (
-                    term_latex(document, step.term).lstrip("= ") + " = 0",
-                    f"{as_typed(step.term.side.tokens)} = 0",
-                )
-        else:
-            assert step.relation
-            latex, text = (
-                step.latex,
-                f" {step.relation.sign} ".join(spelling(x)[0] for x in step.relation.sides),
-            )
-        found.append({"line": step.line, "latex": latex, "text": text})
-    return sorted(found, key=lambda entry: entry["line"])
+        found += [(document.line_of(reading.statement.row), *kind) for kind in reading.facts.kinds]
+    return [{"line": line, "latex": latex, "text": text} for line, latex, text in sorted(found)]
 
 
 def _invertible(document: Document, steps: list[Step]) -> list[Data]:
-    nodes = [x.node for reading in document.readings for x in reading.terms if x.node]
-    nodes += [x for reading in document.readings for x in reading.facts.inverses]
-    for step in (x for x in steps if x.verdict == "proved"):
-        nodes += [
-            x
-            for attempt in step.attempts
-            if attempt.note and attempt.note in step.message
-            for x in attempt.claim.inverses
-        ]
-    inverses = [x.args[0] for x in tree.walk(*nodes) if x.op == "inverse" and x.shape != SCALAR]
-    return [{"latex": latex, "text": text} for text, latex in dict(map(spelling, inverses)).items()]
+    nodes = _nodes(document) + [x for reading in document.readings for x in reading.facts.inverses]
+    nodes += [inverse for step in steps for inverse in step.inverses]
+    matrices = [x.args[0] for x in tree.walk(*nodes) if x.op == "inverse" and x.shape != SCALAR]
+    return [{"latex": latex, "text": text} for text, latex in dict(map(spelling, matrices)).items()]
 
 
-def _whole(lines: list[Data]) -> str:
-    """An aligned block that reads back in. Words keep only the characters that are safe in it."""
-    rows = []
-    for line in lines:
-        latex = (
-            re.sub(r"(?<![\w}'])=(?![^{]*\})|^=", "&=", line["latex"], count=1)
-            if "=" in line["latex"]
-            else line["latex"]
-        )
-        if line["kind"] == "premise" and "assum" in line["remark"].lower():
-            latex = rf"\text{{assume }} {latex}"
-        elif line["kind"] in ("declaration", "premise", "remark") and not line["latex"]:
-            latex = "&" + _prose(line["remark"])
-        elif line["remark"].lower() == "let":
-            latex = rf"\text{{let }} {latex}"
-        elif line["remark"].strip("⇒ "):
-            latex += " && " + _prose(line["remark"])
-        if latex.strip("&"):
-            rows.append(latex)
-    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}" if rows else ""
-
-
-def _prose(text: str) -> str:
-    safe = re.sub(r"[^\w ,.:;()'=+×/-]|_", " ", text.replace("^T", "'")).strip()
-    return rf"\text{{{safe}}}" if safe else ""
-
-
-def task(
-    task: Task, document: Document, steps: list[Step], progress: Progress | None
-) -> Data | None:
-    if not task.goal:
-        return None
-
+def exercise(task: Task, document: Document, steps: list[Step], progress: Progress) -> Data:
     def latex(reading: Reading | None) -> str:
         return " ".join(term_latex(document, term) for term in reading.terms) if reading else ""
 
@@ -256,86 +208,21 @@ def task(
             given.append(latex(reading))
         else:
             given += [_declaration(document, reading), *(x for _, x in reading.facts.relations)]
-    reached = progress.reached if progress else [None] * len(task.milestones)
-    milestones, place = [], 2
-    for forms, line in zip(task.milestones, reached, strict=True):
+    milestones, place = [], 2  # After the start and the goal.
+    for forms, line in zip(task.milestones, progress.reached, strict=True):
         shown = {"text": forms[0], "latex": latex(document.quotes[place])}
         milestones.append(shown | {"reached": line is not None, "line": line})
         place += len(forms)
-    is_solved = bool(progress and not progress.advice)
-    share = sum(line is not None for line in reached) / len(reached) if reached else 0.0
+    reached = [line for line in progress.reached if line]
+    unsettled = [x for x in steps if x.verdict in ("undecided", "unreadable") and not x.unfinished]
     return {
         "given_latex": list(filter(None, given)),
         "start_latex": latex(document.quotes[0]),
         "goal_latex": latex(document.quotes[1]),
         "milestones": milestones,
-        "answer": bool(progress and progress.answer),
-        "jump": bool(progress and progress.jump),
-        "progress": 1.0 if is_solved else share,
-        "slips": sorted({x.line for x in steps if x.verdict in WRONG}),
-        "review": sorted(
-            {x.line for x in steps if x.verdict in ("undecided", "unreadable") and not x.unfinished}
-        ),
+        "answer": progress.answer,
+        "jump": progress.jump,
+        "progress": len(reached) / max(len(milestones), 1) if progress.advice else 1.0,
+        "slips": sorted({step.line for step in steps if step.verdict in WRONG}),
+        "review": sorted({step.line for step in unsettled}),
     }
-
-
-def _explanation(line: Data) -> str:
-    example = line["counterexample"]["text"] if line["counterexample"] else ""
-    return f"{line['message']} {example}".strip()
-
-
-def _source(line: Data) -> str:
-    """The whole line as typed, with a ^ under the place where reading stopped."""
-    text: str = line["text"].replace("\t", " ")
-    indent = len(text) - len(text.lstrip())
-    if line["verdict"] == "unreadable" and line["column"] is not None:
-        return f"{text.strip()}\n{' ' * (line['column'] - indent)}^"
-    return text.strip()
-
-
-def _footnotes(data: Data) -> list[str]:
-    guessed = [f"{x['name']} is {x['shape']}" for x in data["shapes"] if x["guessed"]]
-    notes = [f"Guessed: {', '.join(guessed)}."] if guessed else []
-    if data["invertible"] and data["premises"]:
-        notes.append(f"Must be invertible: {', '.join(x['text'] for x in data['invertible'])}.")
-    return [*notes, *data["notes"]]
-
-
-def as_text(data: Data) -> str:
-    blocks = []
-    for line in data["lines"]:
-        blocks.append(f"{_source(line)}  {_MARKS.get(line['verdict'], [''])[0]}".rstrip())
-        if line["message"]:
-            blocks.append(f"{_LABELS.get(line['verdict'], '')} {_explanation(line)}".strip())
-    return "\n".join([*blocks, *_footnotes(data), data["message"]])
-
-
-def _inert(text: str) -> str:
-    """Text that means nothing to Markdown, to HTML or to MathJax."""
-    return re.sub(r"[*_`<>\[\]\\&#|~$!]", lambda found: "\\" + found[0].replace("$", "S"), text)
-
-
-def as_markdown(data: Data) -> str:
-    blocks = []
-    for line in data["lines"]:
-        if line["latex"]:
-            words = _prose(line["remark"]) if len(line["remark"]) < 12 else ""
-            leads = bool(words) and line["text"].strip().lower().startswith(
-                line["remark"].lower()[:2]
-            )
-            if line["remark"].strip("⇒ ") and not leads:
-                blocks.append(f"*{_inert(line['remark'])}*")
-            lead = words + r"\;" if leads else ""
-            blocks.append(
-                f"$$\n{lead}{line['latex']}{_MARKS.get(line['verdict'], ['', ''])[1]}\n$$"
-            )
-        elif line["kind"] == "unread":  # In an indented block, Markdown means nothing.
-            blocks.append(re.sub("(?m)^", "    ", _source(line)))
-        elif line["remark"]:
-            blocks.append(f"*{_inert(line['remark'])}*")
-        if line["message"]:
-            label = f"**{_LABELS[line['verdict']]}** " if line["verdict"] in _LABELS else ""
-            blocks.append(label + _inert(_explanation(line)))
-    if data["task"] and not data["solved"]:
-        blocks.append(f"$$\n\\text{{Goal: }} {data['task']['goal_latex']}\n$$")
-    return "\n\n".join([*blocks, *map(_inert, _footnotes(data)), _inert(data["message"])])

@@ -11,14 +11,19 @@ def spelling(node: Node) -> tuple[str, str]:
     return _written(node, latex=False), _written(node, latex=True)
 
 
+def unknown_latex(name: str, is_scalar: bool) -> str:
+    """Of an unknown's name, such as w_{ML}."""
+    letter, _, below = name.partition("_")
+    return name_latex(letter, below.strip("{}"), not is_scalar)
+
+
 def _written(node: Node, latex: bool) -> str:
     def part(x: Node, *loose: str) -> str:
         return f"({_written(x, latex)})" if x.op in loose else _written(x, latex)
 
     if node.op in (*tree.UNKNOWNS, "named") and not node.value.name.startswith("@"):
         name = node.value.name.partition("#")[0].replace("·", "")
-        letter, _, below = name.partition("_")
-        return name_latex(letter, below.strip("{}"), node.shape != SCALAR) if latex else name
+        return unknown_latex(name, node.shape == SCALAR) if latex else name
     raised = {
         "transpose": ("'", r"\top"),
         "inverse": ("^-1", "-1"),

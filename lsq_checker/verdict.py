@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .claims import Claim
-from .numbers.search import Counterexample, counterexample
+from .numbers.search import Counterexample, counterexample, point_at
 from .numbers.slips import slip
 from .tree import ShapeError
 from .work import Budget, Undecided
@@ -44,12 +44,6 @@ def test(claim: Claim) -> Finding:
     return Finding("false", "The two sides differ.", found)
 
 
-def hint(claim: Claim) -> str:
-    """A sentence to add to a refutation, if there is one."""
-    name = slip(claim) if claim.relation.sign == "=" else ""
-    return f"Look for a slip in {name}." if name else ""
-
-
 def proof(claim: Claim, budget: Budget) -> Finding:
     """What the algebra says of a claim that the numbers have passed."""
     from .algebra.prover import prove
@@ -69,8 +63,6 @@ def proof(claim: Claim, budget: Budget) -> Finding:
 
 def forget() -> None:
     """Drop all that is kept between checks, so that a benchmark times the whole work."""
-    from .numbers import search
-
     _proofs.clear()
-    for kept in counterexample, slip, search.point_at:
+    for kept in counterexample, slip, point_at:
         kept.cache_clear()

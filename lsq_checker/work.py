@@ -1,11 +1,11 @@
 """Bound the work by counting calls: a browser has no signals or threads, and sympy no limits."""
 
-import inspect
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+_GENERATOR = 0x20  # inspect.CO_GENERATOR, without the cost of importing that module.
 
 
 class Undecided(Exception):
@@ -28,11 +28,15 @@ class Budget:
     def run(self, work: Callable[[], Result]) -> Result:
         """A debugger or a coverage tool sees nothing of ``work``, as its tracer is set aside."""
         floor, tracer = max(self.left - self._STAGE, 0), sys.gettrace()
+        profiler, stopped = sys.getprofile(), False
 
         def count(frame: Any, *_: object) -> None:
+            nonlocal stopped
             self.left -= 1
-            # An exception raised as a generator is thrown away would be lost.
-            if self.left < floor and not frame.f_code.co_flags & inspect.CO_GENERATOR:
+            if self.left < floor and not frame.f_code.co_flags & _GENERATOR:
+                # Raising ends the tracing, and a weak reference's callback would swallow the error.
+                stopped = True
+                sys.setprofile(lambda *_: sys.settrace(count))
                 raise _Spent
 
         try:
@@ -41,4 +45,6 @@ class Budget:
         except (_Spent, RecursionError):
             raise Undecided("it takes more work than the checker allows itself") from None
         finally:
+            if stopped:
+                sys.setprofile(profiler if callable(profiler) else None)
             sys.settrace(tracer)

@@ -39,6 +39,8 @@ def _edits(node: Node, may_scale: bool = True) -> Iterator[tuple[str, Node]]:
 @lru_cache(maxsize=500)
 def slip(claim: Claim) -> str:
     """Such as "a sign", or nothing."""
+    if claim.relation.sign != "=":
+        return ""
     with suppress(Undecided):
         trials = [trial for found in islice(points(claim, small=False), 2) for trial in found]
         if not any(x.point.differ(x.left, x.right) for x in trials):

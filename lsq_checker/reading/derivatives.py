@@ -19,7 +19,6 @@ class Derivatives(Meaning):
         super().__init__(usage, guesses)
         self.objective: Syntax | None = None  # What a bare ∇ is the gradient of.
         self.stated: dict[tuple[str, str], Syntax] = {}  # Gradients of functions never defined.
-        self.moving: list[Key] = []  # The names that have a differential, such as dW.
 
     def stated_key(self, syntax: Syntax) -> tuple[str, str]:
         of = ungrouped(syntax.args[0])
@@ -164,7 +163,7 @@ class Derivatives(Meaning):
             return tree.times(self.node(letter), self.node(operand))
         if (
             operand.op == "name"
-            and self.usage.key(operand) in self.moving
+            and self.usage.key(operand) in self.usage.moving
             and not self.definition_of(operand)
         ):
             model = self.node(operand)
@@ -172,7 +171,7 @@ class Derivatives(Meaning):
         self._refuse_undefined(ungrouped(operand), [])
         step = self.movable(tree.number(0))
         moves = {}
-        for key in self.moving:
+        for key in self.usage.moving:
             if key not in self.definitions and not key.indices:
                 model = self.look_up(key, [], [])
                 change = tree.unknown(Symbol(f"d{key}"), model.shape)

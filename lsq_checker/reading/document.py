@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from .grammar import parse
 from .habits import settled
 from .pieces import spelt
-from .reader import Reader, Reading
+from .reader import Reader
+from .readings import Reading
 from .sentences import description
 from .shapes import Inference
 from .statements import Equation, Sentence, Side, Statement, statements

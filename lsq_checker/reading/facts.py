@@ -1,7 +1,5 @@
 """Act on a sentence: declare its subjects, and turn what else it says into equations."""
 
-from dataclasses import dataclass, field
-
 from lsq_checker import tree
 from lsq_checker.claims import Relation
 from lsq_checker.sizes import ONE, SCALAR, Symbol, describe
@@ -9,9 +7,10 @@ from lsq_checker.tree import Node, ShapeError, number, times, transpose
 
 from .derivatives import Derivatives
 from .names import Declared
+from .readings import Facts
 from .scopes import Definition
 from .sentences import Description, description
-from .statements import Sentence
+from .statements import Equation, Sentence
 from .syntax import Syntax, parts
 from .typeset import Typesetter
 from .usage import Key
@@ -29,18 +28,8 @@ _OF_ENTRIES = {
 _SQUARE = {"symmetric", "diagonal", "definite", "semidefinite", "square", "identity", "skew"}
 _SQUARE |= {"idempotent", "projection", "orthogonal", "invertible", "commute"}
 _KINDS = ("ones", "identity", "diagonal", "orthonormal", "symmetric")  # The strongest first.
-
-
-@dataclass
-class Facts:
-    """``relations`` come with their LaTeX. ``doubts`` are unknowns that words left unclear."""
-
-    relations: list[tuple[Relation, str]] = field(default_factory=list)
-    inverses: list[Node] = field(default_factory=list)
-    kinds: list[tuple[str, str]] = field(default_factory=list)  # As LaTeX, and as text.
-    doubts: set[Symbol] = field(default_factory=set)
-    singular: bool = False
-    is_claim: bool = False
+_BOUNDS = {"x > 0": {"positive"}, "x ≥ 0": {"nonnegative"}, "0 < x < 1": _OF_ENTRIES["chance"]}
+_BOUNDS |= {"0 < x": {"positive"}, "0 ≤ x": {"nonnegative"}, "0 ≤ x ≤ 1": _OF_ENTRIES["chance"]}
 
 
 def is_free(meaning: Derivatives, subject: Syntax) -> bool:
@@ -58,6 +47,35 @@ def declare_shapes(meaning: Derivatives, sentence: Sentence) -> None:
             key = meaning.usage.key(side.syntax)
             if key not in meaning.declared and "reason" not in sentence.cues:
                 meaning.declare(key, shape=said.shape, form=said.form)
+
+
+def declare_sign(meaning: Derivatives, equation: Equation) -> bool:
+    """Take in λ > 0 or 0 < yₙ < 1, if that is what this is and its name is free to be so."""
+    words, names = [], []
+    for side in equation.sides:
+        if not side.syntax:
+            return False
+        words += [side.sign, side.syntax.text if side.syntax.op == "number" else "x"]
+        if side.syntax.op != "number":
+            names.append(side.syntax)
+    facts = _BOUNDS.get(" ".join(words).strip())
+    if not facts or not is_free(meaning, names[0]):
+        return False
+    key = meaning.usage.key(names[0])
+    if meaning.size_called(key):
+        return False
+    if key.indices and meaning.declared.get(key.capital, Declared()).kind == "diagonal":
+        key = key.capital
+    old = meaning.declared.get(key, Declared())
+    is_number = key.letter in "NELJZC" and key not in meaning.usage.vectors and not old.shape
+    is_matrix = key.is_capital and not key.indices and not is_number and old.form != "scalar"
+    if is_matrix and old.kind != "diagonal":
+        fact = "definite" if "positive" in facts else "semidefinite"
+        meaning.declare(key, form="square", kind="symmetric", facts=old.facts | {fact})
+    else:
+        meaning.declare(key, facts=old.facts | facts)
+    meaning.scalars[names[0].place] = not is_matrix or bool(names[0].below)
+    return True
 
 
 def facts_of(meaning: Derivatives, sentence: Sentence, after_a_claim: bool) -> Facts:

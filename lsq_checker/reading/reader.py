@@ -1,245 +1,146 @@
 """Read the statements in order, under one set of guesses, into trees that can be compared."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from contextlib import suppress
 
 from lsq_checker import tree
 from lsq_checker.claims import Relation
-from lsq_checker.sizes import ONE, SCALAR, Symbol
-from lsq_checker.tree import Node, ShapeError
+from lsq_checker.sizes import SCALAR, Symbol
+from lsq_checker.tree import Node
 from lsq_checker.work import Undecided
 
 from .derivatives import Derivatives
-from .facts import Facts, declare_shapes, facts_of, is_free
+from .facts import declare_shapes, declare_sign, facts_of
+from .fitting import Fitting, Tied
 from .grammar import ERRORS, IMPLIED
 from .guesses import Guesses
 from .meaning import Undefined, likely_variable, with_ones
 from .names import Declared
+from .readings import Facts, Reading, Term
 from .roles import History, differentiates, head_name, is_zero
 from .scopes import Definition
 from .statements import Equation, Sentence, Side, Statement
 from .syntax import Syntax, parts
 from .usage import Key, Usage
 
-Result = TypeVar("Result")
 _FLIPPED = {"≤": "≥", "<": ">"}
-
-
-@dataclass(eq=False)
-class Term:
-    """A side, understood. ``relation`` ties it to the side ``before``, if it makes a claim."""
-
-    side: Side
-    node: Node | None = None
-    fault: Exception | None = None
-    relation: Relation | None = None
-    before: Side | None = None
-    skips: bool = False  # The side just before could not be read, so ``before`` is an earlier one.
-    is_transposed: bool = False  # Its shape is the transpose of the one that it should have.
-    new: set[Key] = field(default_factory=set)
-
-
-@dataclass(eq=False)
-class Reading:
-    """``role`` is "relation", "definition", "gradient" (as stated), "sign" or "facts"."""
-
-    statement: Statement
-    role: str
-    terms: list[Term]
-    facts: Facts = field(default_factory=Facts)
-    leaves: dict[str, Node] = field(default_factory=dict)  # Each unknown as it is by now declared.
-    alias: tuple[Node, Node] | None = None  # W and the W* that names its solution.
-    setting: tuple[Node, Node] | None = None  # A scalar, and the number that it is set to.
-    variable: Node | None = None  # What its derivative is by.
-
-
-class Misfit(NamedTuple):
-    """A shape error: how far reading got, and the guesses that might be to blame."""
-
-    progress: int
-    suspects: list[str]
-
-
-class _Retry(Exception):
-    """Two sizes have just been tied, so the statement must be read again."""
+_ORDERS = {("g", "gradient"): 1, ("G", "gradient"): 1, ("H", "hessian"): 2}
 
 
 class Reader:
     def __init__(self, usage: Usage, guesses: Guesses, statements: list[Statement]) -> None:
         self.meaning, self.guesses = Derivatives(usage, guesses), guesses
-        self.history = History(self.meaning)
-        self.statements = statements
-        self.good: dict[Equation, tuple[Side | None, bool]] = {}  # The last side that was read.
-        self.misfit: Misfit | None = None
-        self.met: set[str] = set()  # The choices that earlier statements have used.
-        self.count = 0
+        self.history, self.fitting = History(self.meaning, statements), Fitting(self.meaning)
+        self.sentences = [x for x in statements if isinstance(x, Sentence)]
+        self.ends: dict[Equation | None, tuple[Side | None, bool]] = {None: (None, False)}
         self.any_claim = False
-        sides = [side.syntax for x in statements for side in x.sides if side.syntax]
-        changes = (x.args[0] for side in sides for x in parts(side) if x.op == "differential")
-        self.meaning.moving = [
-            usage.key(x) for x in changes if x.op == "name" and x.text not in ERRORS
-        ]
 
     def read(self, statement: Statement) -> Reading:
         meaning = self.meaning
-        if not self.count or ("task" in self.statements[self.count - 1].cues) > (
-            "task" in statement.cues
-        ):
-            for later in self.statements[self.count :]:
-                if isinstance(later, Sentence) and ("task" in later.cues) == (
-                    "task" in statement.cues
-                ):
-                    declare_shapes(meaning, later)
-        self.count += 1
-        state = meaning.definitions, meaning.declared, meaning.stated, meaning.objective
-        self.met |= self.guesses.offered.keys()
-        while True:
-            meaning.definitions, meaning.declared = dict(state[0]), dict(state[1])
-            meaning.stated, meaning.objective = dict(state[2]), state[3]
-            meaning.written, meaning.visits, self.misfit = {}, 0, None
-            self.guesses.recent = {}
-            try:
-                if isinstance(statement, Sentence):
-                    reading = self._sentence(statement)
-                else:
-                    reading = self._equation(statement)
-                break
-            except _Retry:
-                continue
+        # A task's shapes come first, so that the reader's own cannot change them.
+        for sentence in list(self.sentences):
+            if "task" in sentence.cues or "task" not in statement.cues:
+                declare_shapes(meaning, sentence)
+                self.sentences.remove(sentence)
+        self.fitting.met |= self.guesses.offered.keys()
+        reading = self._until_it_fits(statement)
         if isinstance(statement, Equation) and "reason" not in statement.cues:
             self.history.note(statement, reading.role == "definition")
-        for key in meaning.declared:
-            if str(key) in meaning.leaves and not key.indices and key not in meaning.definitions:
+        for key in meaning.declared.keys() - meaning.definitions.keys():
+            if str(key) in meaning.leaves and not key.indices:
                 meaning.renew(key)
         reading.leaves = dict(meaning.leaves)
         return reading
 
-    def _try(self, term: Term, work: Callable[[], Result], across: bool = False) -> Result | None:
-        """``across`` says that a clash is between two sides, so may well be the reader's slip."""
-        try:
-            return work()
-        except ShapeError as error:
-            is_square = len(error.clashes) == 2 and error.clashes[0] == error.clashes[1]
-            if not (is_square and ONE in error.clashes[0]) and self.guesses.tie(error.clashes):
-                raise _Retry from None
-            if not self.misfit:
-                suspects = [
-                    key for key in reversed(self.guesses.recent) if self._may_change(key, across)
-                ]
-                self.misfit = Misfit(self.meaning.visits, suspects)
-            term.fault = error
-        except Undecided as reason:
-            term.fault = reason
-        except RecursionError:
-            term.fault = Undecided("written out in full, it is too large or too deeply nested")
-        return None
+    def _until_it_fits(self, statement: Statement) -> Reading:
+        meaning = self.meaning
+        definitions, declared, objective = meaning.definitions, meaning.declared, meaning.objective
+        while True:
+            meaning.definitions, meaning.declared = dict(definitions), dict(declared)
+            meaning.objective, meaning.written, meaning.visits = objective, {}, 0
+            self.fitting.misfit, self.guesses.recent = None, {}
+            terms = [Term(side, fault=side.problem) for side in statement.sides]
+            with suppress(Tied):
+                if isinstance(statement, Sentence):
+                    return self._sentence(statement, terms or [Term(Side("", statement.row))])
+                same = [(i, j) for i, sign, j in statement.conditions if sign == "="]
+                with meaning.inside({i: meaning.index(j) for i, j in same}):
+                    return self._equation(statement, terms)
 
-    def _may_change(self, key: str, across: bool) -> bool:
-        """An unusual reading must show in the name's first use, or it would excuse real slips."""
-        if key.startswith(("first use", "size")):
-            return key not in self.met and not across
-        return key not in self.met if key == "book X" else len(self.guesses.offered[key]) > 1
+    def _sentence(self, sentence: Sentence, terms: list[Term]) -> Reading:
+        facts = self.fitting.attempt(terms[0], facts_of, self.meaning, sentence, self.any_claim)
+        return Reading(sentence, "facts", terms, facts or Facts())
 
-    def _sentence(self, sentence: Sentence) -> Reading:
-        terms = [Term(side, fault=side.problem) for side in sentence.sides]
-        reading = Reading(sentence, "facts", terms or [Term(Side("", sentence.row))])
-        found = self._try(
-            reading.terms[0], lambda: facts_of(self.meaning, sentence, self.any_claim)
-        )
-        reading.facts = found or Facts()
+    def _equation(self, equation: Equation, terms: list[Term]) -> Reading:
+        reading = Reading(equation, self._role(equation), terms)
+        if reading.role == "sign":
+            return reading
+        if reading.role == "relation" and "quoted" not in equation.cues:
+            reading.alias = self._alias(equation, terms[0])
+        first, last = terms[0].side.syntax, terms[-1].side.syntax
+        if len(terms) == 2 and first and last and last.op == "argmin":
+            self._argmin(equation, first, last, terms[1])
+            return reading
+        self._link(equation, terms if reading.role == "relation" else terms[1:])
+        if reading.role == "definition" and not self.history.is_update(equation):
+            self._definition(equation, reading)
+        elif reading.role == "gradient" and first and terms[1].node:
+            if (stated := terms[1].side.syntax) and not is_zero(stated):
+                self.meaning.stated[self.meaning.stated_key(first)] = stated
+        elif len(terms) == 1 and not equation.continues and "quoted" not in equation.cues:
+            is_scalar = terms[0].node is not None and terms[0].node.shape == SCALAR
+            if is_scalar and not differentiates(first):
+                self.meaning.objective = first
+        reading.variable = _variable(terms)
+        if reading.variable and "reason" not in equation.cues:
+            self.history.varied.add(reading.variable.value.name)
         return reading
 
-    def _equation(self, equation: Equation) -> Reading:
-        terms = [Term(side, fault=side.problem) for side in equation.sides]
-        reading, conditions = Reading(equation, "relation", terms), equation.conditions
-        same = {i: self.meaning.index(j) for i, sign, j in conditions if sign == "="}
-        outer, self.meaning.indices = self.meaning.indices, same
-        try:
-            self._sides(equation, reading)
-        finally:
-            self.meaning.indices = outer
-        return reading
-
-    def _sides(self, equation: Equation, reading: Reading) -> None:
-        terms, history = reading.terms, self.history
-        if self._declares_sign(equation, reading):
-            return
-        before, skips = (
-            self.good.get(equation.continues, (None, False))
-            if equation.continues
-            else (None, False)
-        )
-        first = 0
+    def _role(self, equation: Equation) -> str:
+        if equation.continues or len(equation.sides) < 2 or "quoted" in equation.cues:
+            return "relation"
+        if "so" not in equation.cues and declare_sign(self.meaning, equation):
+            return "sign"
+        if self.history.is_update(equation) or self.history.defines(equation):
+            return "definition"
+        first = equation.sides[0].syntax
         if (
-            len(terms) > 1
-            and history.is_update(equation)
-            or "reason" not in equation.cues
-            and history.defines(equation)
+            first
+            and first.op == "derivative"
+            and (first.args[0] is IMPLIED or head_name(first.args[0]))
         ):
-            reading.role, first = "definition", 1
-        elif self._is_stated_gradient(equation):
-            reading.role, first = "gradient", 1
-        elif "quoted" not in equation.cues:
-            self._find_alias(equation, reading)
-        if len(terms) == 2 and terms[1].side.syntax and terms[1].side.syntax.op == "argmin":
-            self._argmin(equation, reading)
-            return
-        known = set[Key]()
-        for term in terms[first:]:
+            probe = Term(equation.sides[0])
+            self.fitting.attempt(probe, self.meaning.node, first)
+            if isinstance(probe.fault, Undefined):
+                return "gradient"  # As in ∇E = X'(XW - T), where E was never defined.
+        return "relation"
+
+    def _link(self, equation: Equation, terms: list[Term]) -> None:
+        """Give each side its tree, and its relation to the last side that could be read."""
+        before, skips = self.ends.get(equation.continues, (None, False))
+        is_whole = len(terms) == len(equation.sides)
+        known = set() if is_whole else self.history.names(equation.sides[0].syntax)
+        for term in terms:
             syntax = term.side.syntax
-            if syntax and before and self._names_the_result(term, equation):
-                self._define(term, syntax, before.syntax or syntax)
+            if syntax and before and before.syntax and self._names_the_result(term.side):
+                self._define(syntax, before.syntax, term.side.row)
                 continue
             if syntax and not term.fault:
-                term.node = self._try(term, lambda x=syntax: self.meaning.node(x))  # type: ignore[misc]
-                term.new = (
-                    history.new_names(syntax)
-                    - known
-                    - history.names(terms[0].side.syntax if first else None)
-                )
-                known |= history.names(syntax)
-            if term.node and before:
-                term.before, term.skips = before, skips
-                term.relation = self._try(term, lambda x=term: self._relation(x), across=True)  # type: ignore[misc]
-                self.any_claim |= "assume" not in equation.cues
-            elif term.node:
-                term.skips = skips
-            skips = term.node is None
+                term.node = self.fitting.attempt(term, self.meaning.node, syntax)
+                term.new = self.history.new_names(syntax) - known
+                known |= self.history.names(syntax)
             if term.node:
+                term.before, term.skips = before, skips
+                if before:
+                    term.relation = self.fitting.attempt(term, self._relation, term, across=True)
+                    self.any_claim |= "assume" not in equation.cues
                 before = term.side
-        self.good[equation] = before, skips
-        if reading.role == "definition" and not history.is_update(equation):
-            self._definition(equation, reading)
-        elif reading.role == "gradient" and terms[1].node and not is_zero(terms[1].side.syntax):
-            assert terms[0].side.syntax and terms[1].side.syntax
-            self.meaning.stated[self.meaning.stated_key(terms[0].side.syntax)] = terms[
-                1
-            ].side.syntax
-        elif (
-            (
-                len(terms) == 1
-                and not equation.continues
-                and terms[0].node
-                and terms[0].node.shape == SCALAR
-            )
-            and not differentiates(terms[0].side.syntax)
-            and "quoted" not in equation.cues
-        ):
-            self.meaning.objective = terms[0].side.syntax
-        self._note_variable(reading)
+            skips = term.node is None
+        self.ends[equation] = before, skips
 
-    def _note_variable(self, reading: Reading) -> None:
-        for term in reading.terms:
-            slopes = [x for x in tree.walk(term.node) if x.op == "derivative"] if term.node else []
-            if slopes and not reading.variable:
-                reading.variable = tree.variable_of(slopes[0].args[1])
-        if not reading.variable and differentiates(reading.terms[0].side.syntax):
-            reading.variable = next(
-                (likely_variable(x.node) for x in reading.terms if x.node), None
-            )
-        if reading.variable and "reason" not in reading.statement.cues:
-            self.history.varied.add(reading.variable.value.name)
+    def _names_the_result(self, side: Side) -> bool:
+        """Such as the H of ... = X(X'X)⁻¹X' =: H."""
+        is_name = side.syntax is not None and side.syntax.op == "name"
+        return is_name and side.sign in ("=:", ":=") and bool(self.history.new_names(side.syntax))
 
     def _relation(self, term: Term) -> Relation:
         assert term.before and term.before.syntax and term.node
@@ -258,155 +159,77 @@ class Reader:
             return Relation(right, left, _FLIPPED[sign])
         return Relation(left, right, sign.strip(":"))
 
-    def _names_the_result(self, term: Term, equation: Equation) -> bool:
-        """Such as the H of ... = X(X'X)⁻¹X' =: H."""
-        name = term.side.syntax
-        if not name or name.op != "name" or term.side.sign not in ("=:", ":="):
-            return False
-        return bool(self.history.new_names(name))
-
-    def _is_stated_gradient(self, equation: Equation) -> bool:
-        """As in ∇E = X'(XW - T), where E was never defined."""
-        first = equation.sides[0].syntax
-        if equation.continues or len(equation.sides) < 2 or not first or first.op != "derivative":
-            return False
-        if not head_name(first.args[0]) and first.args[0] is not IMPLIED:
-            return False
-        probe = Term(equation.sides[0])
-        self._try(probe, lambda: self.meaning.node(first))
-        return isinstance(probe.fault, Undefined)
-
-    def _find_alias(self, equation: Equation, reading: Reading) -> None:
+    def _alias(self, equation: Equation, term: Term) -> tuple[Node, Node] | None:
+        """W and W*, if this is where the unknown of a chain takes that name."""
         meaning, history = self.meaning, self.history
         everything = [x for side in equation.sides if side.syntax for x in parts(side.syntax)]
         keys = [meaning.usage.key(x) for x in everything if x.op == "name"]
+
+        def pair(base: Key, alias: Key) -> tuple[Node, Node]:
+            a, b = (meaning.look_up(key, [], []) for key in (base, alias))
+            return tree.alike(a, b, f"{base} is {{}} and {alias} is {{}}")
+
         for key in filter(history.is_alias, keys):
             if history.base(key) not in keys or differentiates(equation.sides[0].syntax):
+                return self.fitting.attempt(term, pair, history.base(key), key)
+        return None
 
-                def pair(key: Key = key) -> tuple[Node, Node]:
-                    base, alias = (meaning.look_up(x, [], []) for x in (history.base(key), key))
-                    return tree.alike(base, alias, f"{history.base(key)} is {{}} and {key} is {{}}")
-
-                reading.alias = self._try(reading.terms[0], pair)
-
-    def _argmin(self, equation: Equation, reading: Reading) -> None:
+    def _argmin(self, equation: Equation, name: Syntax, least: Syntax, term: Term) -> None:
         """W* = argmin f says, of a smooth f, that its gradient is zero at W*."""
-        name, least = (side.syntax for side in equation.sides)
-        if not name or not least:
-            return
         function, variable = least.args
         if variable is IMPLIED:
             variable = Syntax("name", text=self.history.base(self.meaning.usage.key(name)).letter)
         slope = Syntax("at", (Syntax("derivative", (function, variable)), variable, name))
-        term = reading.terms[1]
-        if node := self._try(term, lambda: self.meaning.node(slope)):
+        if node := self.fitting.attempt(term, self.meaning.node, slope):
             term.node, term.relation = node, Relation(node, tree.number(0, node.shape))
             self.meaning.objective = function
-            self.history.constrained |= self.history.names(name)
-            equation.cues.add("assume")
+            equation.cues |= {"assume", "zero"}
 
     def _definition(self, equation: Equation, reading: Reading) -> None:
         head, body = reading.terms[:2]
-        name = head_name(head.side.syntax)
+        name, meaning, attempt = head_name(head.side.syntax), self.meaning, self.fitting.attempt
         if not (head.side.syntax and name and body.side.syntax and body.node):
             return
-        meaning, node = self.meaning, body.node
-        key = meaning.usage.key(name)
-        if shape := meaning.declared.get(key, Declared()).shape:
+        key, is_scalar = meaning.usage.key(name), body.node.shape == SCALAR
+        shape = meaning.declared.get(key, Declared()).shape
+        if shape and "let" not in equation.cues:
             model = tree.number(1, tuple(map(meaning.guesses.typed, shape)))
-            if "let" not in equation.cues:
-                self._try(
-                    body, lambda: tree.alike(model, node, f"{key} is {{}}, and this is {{}}"), True
-                )
-        if (
-            node.op == "number"
-            and str(key) in meaning.leaves
-            and node.shape == SCALAR
-            and meaning.leaves[str(key)].shape == SCALAR
-        ):
-            reading.setting = meaning.leaves[str(key)], node
-        order = {("g", "gradient"): 1, ("G", "gradient"): 1, ("H", "hessian"): 2}
-        for (letter, cue), times in order.items():
-            if (
-                key == Key(letter)
-                and cue in equation.cues
-                and meaning.objective
-                and not differentiates(body.side.syntax)
-            ):
-                body.before = Side(
-                    "",
-                    body.side.row,
-                    syntax=Syntax("derivative", (IMPLIED,) * (times + 1), "∇"),
-                )
-                body.relation = self._try(body, lambda: self._relation(body), across=True)
-        self._define(head, head.side.syntax, body.side.syntax)
-        meaning.scalars[name.place] = node.shape == SCALAR
-        is_error = key.letter in ERRORS or len(key.letter) > 2 or key.letter in "CSQR"
-        if (
-            node.shape == SCALAR
-            and not differentiates(body.side.syntax)
-            and not key.indices
-            and (is_error or not meaning.objective or meaning.objective.text not in ERRORS)
-        ):
+            attempt(
+                body, tree.alike, model, body.node, f"{key} is {{}}, and this is {{}}", across=True
+            )
+        leaf = meaning.leaves.get(str(key))
+        if leaf and leaf.shape == SCALAR and is_scalar and body.node.op == "number":
+            reading.setting = leaf, body.node
+        is_worked_out = not differentiates(body.side.syntax)
+        for cue in equation.cues if meaning.objective and is_worked_out else ():
+            if order := _ORDERS.get((str(key), cue)):  # "The Hessian is H = ..." claims as much.
+                slope = Syntax("derivative", (IMPLIED,) * (order + 1), "∇")
+                body.before = Side("", body.side.row, syntax=slope)
+                body.relation = attempt(body, self._relation, body, across=True)
+        self._define(head.side.syntax, body.side.syntax, head.side.row)
+        meaning.scalars[name.place] = is_scalar
+        is_error = key.letter in (*ERRORS, "C", "S", "Q", "R") or len(key.letter) > 2
+        has_error = meaning.objective is not None and meaning.objective.text in ERRORS
+        if is_scalar and is_worked_out and not key.indices and (is_error or not has_error):
             meaning.objective = name
         for parameter in head.side.syntax.args[1:]:
-            self._try(head, lambda x=parameter: meaning.node(x))  # type: ignore[misc]
+            attempt(head, meaning.node, parameter)
 
-    def _define(self, term: Term, head: Syntax, body: Syntax) -> None:
+    def _define(self, head: Syntax, body: Syntax, row: int) -> None:
         meaning, name = self.meaning, head_name(head)
         assert name
         key, letters = meaning.usage.key(name), tuple(meaning.usage.split(name)[1])
         previous = meaning.definitions.get(key)
-        symbol = Symbol(
-            str(key),
-            frozenset(
-                {
-                    f"defined in row {term.side.row}" if previous else "defined",
-                    f"{key.indices} indices",
-                }
-            ),
-        )
+        marks = {"defined", f"with {key.indices} indices", f"in row {row}" if previous else "first"}
+        symbol = Symbol(str(key), frozenset(marks))
         meaning.definitions[key] = Definition(symbol, key, head.args[1:], letters, body, previous)
         meaning.written = {}
 
-    def _declares_sign(self, equation: Equation, reading: Reading) -> bool:
-        """λ > 0, or 0 < yₙ < 1, of a name that is free to be so."""
-        if equation.continues or equation.cues & {"so", "quoted"} or len(equation.sides) < 2:
-            return False
-        sides = [side.syntax for side in equation.sides]
-        names = [x for x in sides if x and x.op != "number"]
-        if None in sides or len(names) != 1 or not is_free(self.meaning, names[0]):
-            return False
-        text = "".join(
-            x.sign + (x.syntax.text if x.syntax and x.syntax.op == "number" else "x")
-            for x in equation.sides
-        )
-        facts = {
-            "x>0": ["positive"],
-            "0<x": ["positive"],
-            "x≥0": ["nonnegative"],
-            "0≤x": ["nonnegative"],
-        }
-        facts |= dict.fromkeys(["0<x<1", "0≤x≤1"], ["positive", "below one"])
-        key = self.meaning.usage.key(names[0])
-        if text not in facts or self.meaning.size_called(key):
-            return False
-        declared = self.meaning.declared
-        if key.indices and declared.get(key.capital, Declared()).kind == "diagonal":
-            key = key.capital
-        old = declared.get(key, Declared())
-        if (
-            key.is_capital
-            and not key.indices
-            and old.kind != "diagonal"
-            and self.meaning.usage.vectors.get(
-                key, old.form == "square" or key.letter not in "NELJZC"
-            )
-        ):
-            fact = "definite" if ">" in text or "<" in text else "semidefinite"
-            self.meaning.declare(key, form="square", kind="symmetric", facts=old.facts | {fact})
-        else:
-            self.meaning.declare(key, facts=old.facts | {*facts[text]})
-        self.meaning.scalars[names[0].place] = not key.is_capital or bool(names[0].below)
-        reading.role = "sign"
-        return True
+
+def _variable(terms: list[Term]) -> Node | None:
+    """What the first derivative is by."""
+    nodes = [term.node for term in terms if term.node]
+    for part in tree.walk(*nodes):
+        if part.op == "derivative":
+            return tree.variable_of(part.args[1])
+    return likely_variable(nodes[0]) if nodes and differentiates(terms[0].side.syntax) else None

@@ -3,7 +3,7 @@
 from . import words
 from .derivatives import Derivatives
 from .grammar import ERRORS
-from .statements import Equation
+from .statements import Equation, Statement
 from .syntax import Syntax, parts, ungrouped
 from .tokens import HAT
 from .usage import Key
@@ -29,8 +29,9 @@ def differentiates(syntax: Syntax | None) -> bool:
 
 
 class History:
-    def __init__(self, meaning: Derivatives) -> None:
+    def __init__(self, meaning: Derivatives, statements: list[Statement]) -> None:
         self.meaning = meaning
+        self.equations = [x for x in statements if isinstance(x, Equation)]
         self.seen: set[Key] = set()
         self.constrained: set[Key] = set()  # Names in an equation that is probably no identity.
         self.varied: set[str] = set()  # The unknowns that derivatives were by.
@@ -84,7 +85,7 @@ class History:
         self.seen.update(*names)
 
     def defines(self, equation: Equation) -> bool:
-        if equation.continues or len(equation.sides) < 2 or "quoted" in equation.cues:
+        if "reason" in equation.cues:
             return False
         first, second = equation.sides[:2]
         name = head_name(first.syntax)
@@ -112,6 +113,8 @@ class History:
         is_diagonal = bool(second.syntax and second.syntax.text == "diag")  # As in R = diag(rₙ).
         if key.whole in uses and key.letter not in ERRORS and not is_diagonal:
             return False
+        if forms & {*_KNOWN, *meaning.declared} and self._is_idle(equation, key):
+            return False
         if "set" in cues and not self.is_alias(key):
             return True
         if "assume" in cues:
@@ -124,6 +127,16 @@ class History:
                 bool(fresh) and "so" not in cues and not (is_unknown and forms & self.constrained)
             )
         return not self.is_alias(key) or bool(fresh) or self.base(key) in uses
+
+    def _is_idle(self, equation: Equation, key: Key) -> bool:
+        """Whether no later line would use it as a definition, so that it must be a claim."""
+        later = self.equations[self.equations.index(equation) + 1 :]
+        if len(equation.sides) > 2 or equation.cues & {"task", "where", "assume", "set", "words"}:
+            return False
+        if any(x.continues is equation for x in later):
+            return False
+        names = (self.names(side.syntax) for x in later for side in x.sides)
+        return not any(key.whole in found or key.capital in found for found in names)
 
     def _is_spoken_for(self, key: Key, forms: set[Key]) -> bool:
         """Whether an earlier line already settles what this name is, or solves for it."""
@@ -157,8 +170,6 @@ class History:
 
     def is_update(self, equation: Equation) -> bool:
         """Such as w = w - η∇E, which changes nothing for the lines below."""
-        if equation.continues or len(equation.sides) < 2:
-            return False
         name, value = (side.syntax for side in equation.sides[:2])
         if not name or not value or name.op != "name" or self.meaning.definition_of(name):
             return False

@@ -11,9 +11,11 @@ from itertools import count
 from lsq_checker import tree
 from lsq_checker.sizes import Size, named_size
 
+from .fitting import Misfit
 from .guesses import BOOK, Guesses, is_open
 from .names import Names
-from .reader import Misfit, Reader, Reading
+from .reader import Reader
+from .readings import Reading
 from .statements import Statement
 from .usage import Key, Usage
 
@@ -58,10 +60,10 @@ class Inference:
         for k, statement in enumerate(self.statements):
             tied = dict(reader.guesses.tied)
             readings.append(reader.read(statement))
-            if reader.misfit and "reason" in statement.cues:
+            if reader.fitting.misfit and "reason" in statement.cues:
                 reader.guesses.tied = tied
-            elif reader.misfit and k not in self.accepted and self.passes < _PASSES:
-                return reader, readings, reader.misfit
+            elif reader.fitting.misfit and k not in self.accepted and self.passes < _PASSES:
+                return reader, readings, reader.fitting.misfit
         return reader, readings, None
 
     def _mend(self, place: int, misfit: Misfit, guesses: Guesses) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .grammar import ERRORS
 from .syntax import Syntax, parts, summed_letters, ungrouped
 
 LIKELY, CERTAIN = 1, 2
@@ -53,6 +54,7 @@ class Usage:
         self.called: dict[str, list[Syntax]] = {}
         self.defined: set[Key] = set()  # Those that stand alone before an equals sign.
         self.diagonals: set[str] = set()  # The letters in a diag(...).
+        self.moving: list[Key] = []  # The names that have a differential, such as dW.
         self.has_gram = False  # Whether X'X appears.
         for part in everything:
             self._note(part)
@@ -99,6 +101,8 @@ class Usage:
             case "derivative":
                 names = (x for by in part.args[1:] for x in parts(by) if x.op == "name")
                 self.variables |= {self.key(name) for name in names}
+            case "differential" if first.op == "name" and first.text not in ERRORS:
+                self.moving.append(self.key(first))
             case "call":
                 self.called.setdefault(first.text, []).append(part)
             case "sum":

@@ -70,7 +70,9 @@ class Rewriting(Route):
         endings = list(filter(self.is_ending, self.connected))
         others = [line for line in self.connected if line not in endings]
         known = {forms.parts(line) for line in (self.start, self.goal)}
-        if any(forms.parts(line) not in known or forms.is_uncollected(line) for line in others):
+        if any(forms.parts(line) not in known for line in others):
+            return True
+        if any(map(forms.is_uncollected, others)) and not forms.is_uncollected(self.goal):
             return True
         if self.derivative:  # To rearrange a derivative's result is not to work it out.
             relations = [

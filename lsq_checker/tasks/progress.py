@@ -7,7 +7,7 @@ sets out to fool this can, with lines that are true and to the point, and has th
 from lsq_checker.claims import Relation
 from lsq_checker.lines import Step
 from lsq_checker.reading.document import Document
-from lsq_checker.reading.reader import Reading
+from lsq_checker.reading.readings import Reading
 from lsq_checker.tree import Node
 from lsq_checker.work import Undecided
 

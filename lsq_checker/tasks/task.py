@@ -14,7 +14,9 @@ class Task(NamedTuple):
     exact: bool
 
     @classmethod
-    def of(cls, given: str, start: str, goal: str, milestones: str, form: str) -> "Task":
+    def of(
+        cls, given: str = "", start: str = "", goal: str = "", milestones: str = "", form: str = ""
+    ) -> "Task":
         if not all(isinstance(x, str) for x in (given, start, goal, milestones, form)):
             raise TypeError("check_steps takes text in quotes.")
         is_relation = re.search(r"[=<>≥≤]|\\[gl]e", goal)
