@@ -154,11 +154,14 @@ class Argument:
             # It may be right in itself, or rightly follow from the wrong line before it.
             finding, step.attempts = self.context.test(step, related)
             facts = [premise for premise in related if not premise.solves]
-            step.attempts = step.attempts or self.context.test(step, [*facts, last])[1]
+            if not step.attempts:
+                step.attempts = self.context.test(step, [*facts, last])[1]
+                for attempt in step.attempts:
+                    attempt.note = f"It follows from line {last.step.line}. {attempt.note}"
         elif related:
             lemmas = [*bearing_on(relation, self.solved), *filter(None, [last])]
             finding, step.attempts = self.context.test(step, related, lemmas)
-            if step.attempts and last and [last] != related:
+            if step.attempts and last and len(related) > 1:
                 step.attempts = self.context.test(step, [last])[1] + step.attempts
         if step.attempts:
             self._note_consequence(step, relation)
@@ -247,8 +250,12 @@ class Argument:
                 return True
             if relation.left.shape not in (slope.shape, slope.shape[::-1]):
                 return False
-        self._add(premise)
         self.slope = None
+        if step.attempts and looks.has_zero(relation) and slope in relation.sides:
+            step.attempts = []
+            self._give(step, solves=True)
+            return True
+        self._add(premise)
         for attempt in step.attempts:
             attempt.note = f"Sets the derivative in line {source.line} to zero. {attempt.note}"
         if step.attempts:

@@ -66,6 +66,10 @@ class Context:
         claim, needs = _with_tacit_signs(self.claim(step, premises))
         full, grams = self._with_full_rank(claim)
         finding = verdict.test(full)
+        if finding.verdict == "false" and premises and not needs:  # Not for want of λ > 0, though.
+            claim, needs = _with_tacit_signs(claim, always=True)
+            full, grams = self._with_full_rank(claim)
+            finding = verdict.test(full)
         if finding.verdict == "undecided" and grams:
             grams, finding = [], verdict.test(claim)
         if finding.verdict != "pending":
@@ -79,7 +83,7 @@ class Context:
         if grams and premises:
             ways.append((full, [*needs, *(f"Needs {name} to be invertible." for name in grams)]))
         used = list(dict.fromkeys([*premises, *lemmas]))
-        known = _with_tacit_signs(self.claim(step, used))[0].premises
+        known = _with_tacit_signs(self.claim(step, used), always=bool(needs))[0].premises
         steps = [premise.step for premise in used]
         return finding, [
             Attempt(way._replace(premises=known) if lemmas else way, steps, " ".join(notes))
@@ -153,12 +157,14 @@ def _with_formulas(claim: Claim, inverted: set[Node]) -> Claim:
     return claim.replaced(changes)
 
 
-def _with_tacit_signs(claim: Claim) -> tuple[Claim, list[str]]:
+def _with_tacit_signs(claim: Claim, always: bool = False) -> tuple[Claim, list[str]]:
     """An inequality is meant for a positive penalty, and a strict one for nonzero vectors."""
-    if claim.relation.sign == "=":
+    if claim.relation.sign == "=" and not always:
         return claim, []
     plain = [x for x in tree.unknowns(*claim.nodes) if not x.value.facts]
     penalties = [x for x in plain if x.shape == SCALAR and x.value.name in _PENALTIES]
+    if claim.relation.sign == "=":
+        penalties = [x for x in penalties if x.value.name == "λ"]
     changes = {x: tree.unknown(Symbol(x.value.name, frozenset({"positive"}))) for x in penalties}
     needs = [f"Needs {x.value.name} > 0." for x in penalties]
     if claim.relation.sign == ">":

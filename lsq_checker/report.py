@@ -107,6 +107,9 @@ def _line(document: Document, row: int, steps: list[Step]) -> Data:
         kind = "continuation" if runs_on else "remark"
     remark = as_typed(document.remarks.get(row, [])).strip(" ,;.:")
     messages = [step.message for step in steps if verdicts[step] == verdict and step.message]
+    if verdict == "proved" and "given" in verdicts.values():
+        given = next(step for step in steps if step.verdict == "given")
+        messages = [" ".join([f"The “{given.text}” is a premise, and is not checked.", *messages])]
     return {
         "line": document.line_of(row),
         "row": row - document.offset,

@@ -14,6 +14,9 @@ from .report import refusal
 from .tasks.task import Task
 
 
+_TYPESET = str.maketrans("~'*-", "\u0303ᵀ⋆−")
+
+
 class Derivation:
     """What ``check_steps`` found. A notebook shows it line by line. It is true if ``solved``.
 
@@ -42,6 +45,7 @@ class Derivation:
         if not self.solved:
             raise AssertionError(repr(self))
         premises = " and ".join(premise["text"] for premise in self._report["premises"])
+        premises = premises.translate(_TYPESET)
         covered = self.message.partition("That holds ")[2].removesuffix(".")
         covered = covered.replace("under the premises", f"from {rendering.inert(premises)}")
         return Checked(name, self._report["conclusion"], covered)

@@ -1,7 +1,7 @@
 """Look for numbers that meet a claim's premises and break it, the smallest first."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -22,6 +22,7 @@ _SMALL = (-1, 0, 1, 2, 3)
 _WIDE = (*range(-9, 0), *range(1, 10))
 _GENTLE = (-2, -1, 1, 2, Fraction(1, 2), Fraction(-3, 2))  # Keeps exp from overflowing.
 _POSITIVE = (1, 2, 3, Fraction(1, 2))
+_SMOOTH = ("exp", "log", "delta")
 _CHANCES = tuple(Fraction(k, 8) for k in range(1, 8))
 
 
@@ -134,18 +135,30 @@ def _refuse_zeros(point: Point, claim: Claim) -> None:
 @lru_cache(maxsize=2000)
 def counterexample(claim: Claim) -> Counterexample | None:
     """The smallest found, or None if the claim held at every point, unequal sizes among them."""
+    # A smooth identity that fails anywhere fails almost everywhere. Other claims have corners.
+    is_smooth = claim.relation.sign == "=" and not claim.premises
+    for part in tree.walk(*claim.nodes):
+        is_smooth &= part.op != "pseudo-inverse" and (part.op != "call" or part.value in _SMOOTH)
+    small = islice(points(claim, small=True), 6)
+    if not is_smooth and (failure := _first_failure(claim, small)):
+        return _written(failure, claim)
     tried = False
-    for small, most in (True, 6), (False, 3):
-        for trials in islice(points(claim, small), most):
-            for trial in trials:
-                if not holds(trial.point, claim.relation, trial.local):
-                    return _written(trial, claim)
-            tried = not small
+    for trials in islice(points(claim, small=False), 3):
+        if failure := _first_failure(claim, [trials]):
+            return _written(_first_failure(claim, small) or failure, claim)
+        tried = True
     if tried:
         return None
+    if failure := _first_failure(claim, small):
+        return _written(failure, claim)
     if claim.premises and not satisfiable(claim.premises):
         raise Unsatisfied("no numbers were found that meet the premises, which may contradict")
     raise Undecided("an inverse, entry or function had no value at the unequal sizes tried")
+
+
+def _first_failure(claim: Claim, found: Iterable[list[Trial]]) -> Trial | None:
+    trials = (trial for at_one_point in found for trial in at_one_point)
+    return next((x for x in trials if not holds(x.point, claim.relation, x.local)), None)
 
 
 def satisfiable(premises: tuple[Relation, ...]) -> bool:
