@@ -1,4 +1,4 @@
-"""Hand out, grade and mark the assignments, whose checks are otter-grader's."""
+"""Hand out, grade and mark the assignments."""
 
 from dataclasses import dataclass
 

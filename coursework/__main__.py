@@ -27,9 +27,6 @@ def main(arguments: list[str] | None = None) -> int:
             mark(options.folder, options.port, options.share, not options.no_browser)
         return 0
 
-    from coursework.grading.worker import skip_slow_import
-
-    skip_slow_import()
     if options.command == "assign":
         from coursework.handout.assign import assign
 
@@ -37,7 +34,7 @@ def main(arguments: list[str] | None = None) -> int:
         return 0
 
     from coursework.grading.grade import Order, grade
-    from coursework.grading.runner import default_jobs
+    from coursework.grading.process import default_jobs
 
     limits = Limits(options.timeout, options.memory)
     order = Order(
@@ -46,6 +43,8 @@ def main(arguments: list[str] | None = None) -> int:
         out=options.out,
         seed=options.seed,
         archive=options.archive,
+        mend=options.mend,
+        uncontained=options.uncontained,
         roster=options.roster,
         column=options.column,
         accept=options.accept,
@@ -67,8 +66,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, default=ROOT / "_build" / "coursework", metavar="DIR",
         help="where to put them (default: _build/coursework)")  # fmt: skip
 
-    warning = "Grade a download of submissions. This runs students' code as you: it is no sandbox."
-    command = commands.add_parser("grade", description=warning)
+    about = "Grade a download of submissions. Each runs where it can reach no file and no network."
+    command = commands.add_parser("grade", description=about)
     add = command.add_argument
     add("name", type=_name, metavar="NAME", help=known)
     add("folder", type=Path, metavar="FOLDER", help="a folder or zip, which is never changed")
@@ -81,8 +80,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--whose", action="append", default=[], metavar="FILE=ID",
         help="say whose a file is, by its id in students.csv (may be repeated)")  # fmt: skip
     either = command.add_mutually_exclusive_group().add_argument
-    either("--seed", type=_seed, help="the hand-out's seed (default: the one most notebooks carry)")
-    either("--archive", type=Path, metavar="ZIP", help="use this autograder.zip, not the master")
+    either("--seed", type=_seed, help="which hand-out (default: the kept one that most came from)")
+    either("--archive", type=Path, metavar="ZIP", help="grade by this autograder.zip")
+    add("--mend", action="store_true", help="regrade by today's master, and say what changed")
+    add("--uncontained", action="append", default=[], metavar="ID",
+        help="run this student's notebook in ordinary Python, with your files and network: "
+        "read it first (may be repeated)")  # fmt: skip
     each = "for each submission (default: %(default)s)"
     add("--timeout", type=_positive, default=Limits.seconds, metavar="SECONDS", help=each)
     add("--memory", type=_positive, default=Limits.megabytes, metavar="MB", help=each)

@@ -8,13 +8,14 @@ import contextlib
 import os
 import shutil
 import tempfile
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from coursework import DEFAULT_SEED, CourseworkError, Limits
+from coursework import CourseworkError, Limits
+from coursework.handout.archive import Handout
 from coursework.handout.outline import Outline
 from coursework.intake import answers, arrivals, copies, download, students
 from coursework.intake.roster import Roster
@@ -25,9 +26,9 @@ from coursework.marking.totals import class_of, standings
 from coursework.released import open_folder
 from coursework.sheet import read_text
 from coursework.store import COPIES, Store
-from tools.wheel import build_wheel
 
-from . import batch
+from . import choice
+from .batch import Batch
 
 
 @dataclass
@@ -39,6 +40,8 @@ class Order:
     out: Path
     seed: int | None
     archive: Path | None
+    mend: bool
+    uncontained: list[str]
     roster: Path | None
     column: str
     accept: list[str]
@@ -51,12 +54,12 @@ def grade(order: Order) -> bool:
     """Add the download to what the folder holds, and grade it. True if nothing is left to run."""
     store = _open(order)
     roster = _roster(order, store)
-    with tempfile.TemporaryDirectory() as copied, tempfile.TemporaryDirectory() as built:
+    with tempfile.TemporaryDirectory() as copied:
         found = _find(order, store, Path(copied))
-        archive = _handout(order, store, found, Path(copied), Path(built))
-        _receive(order, store, found, Path(copied), Outline.read(archive), roster)
-        _screen(store)
-        finished = _run(order, store, found, archive)
+        handout = _handout(order, store, found, Path(copied))
+        _receive(order, store, found, Path(copied), handout.outline, roster)
+    _screen(store)
+    finished = _run(order, store, found, handout)
     _compare(store)
     _report(order, store)
     return finished
@@ -97,29 +100,16 @@ def _find(order: Order, store: Store, copied: Path) -> list[Submission]:
     return found
 
 
-def _handout(
-    order: Order, store: Store, found: list[Submission], copied: Path, built: Path
-) -> Path:
-    """The autograder archive to grade by."""
-    if order.archive:
-        if (theirs := Outline.read(order.archive).stamp.name) != order.name:
-            raise CourseworkError(f"{order.archive} grades {theirs}, not {order.name}.")
-        return order.archive
-    from coursework.handout.build import build
+def _handout(order: Order, store: Store, found: list[Submission], copied: Path) -> Handout:
+    def notebooks() -> Iterator[Submission]:
+        for file in found:
+            if file.digest and file.is_notebook:
+                yield read_notebook(file.path, (copied / file.digest).read_bytes())
 
-    seed = order.seed
-    if seed is None:
-        seed = store.outline.stamp.seed if store.is_graded else _usual_seed(order, found, copied)
-    build(order.name, seed, build_wheel(built), built)
-    return built / "autograder.zip"
-
-
-def _usual_seed(order: Order, found: list[Submission], copied: Path) -> int:
-    """The seed that most notebooks were handed out with. The others' rows will say so."""
-    digests = [file.digest for file in found if file.digest and file.is_notebook]
-    stamps = [read_notebook("", (copied / digest).read_bytes()).stamp for digest in digests]
-    seeds = Counter(stamp.seed for stamp in stamps if stamp and stamp.name == order.name)
-    return max(seeds, key=lambda seed: (seeds[seed], seed == DEFAULT_SEED), default=DEFAULT_SEED)
+    wish = choice.Wish(order.name, order.seed, order.archive, order.mend)
+    handout = choice.choose(wish, store, notebooks)
+    choice.remember(handout, wish, store)
+    return handout
 
 
 def _receive(
@@ -170,7 +160,7 @@ def _screen(store: Store) -> None:
                 store.save_result(one)
 
 
-def _run(order: Order, store: Store, found: list[Submission], archive: Path) -> bool:
+def _run(order: Order, store: Store, found: list[Submission], handout: Handout) -> bool:
     """Run all that is waiting; or, if another command is doing that, only this download."""
     with contextlib.ExitStack() as held:
         paths = None
@@ -183,7 +173,25 @@ def _run(order: Order, store: Store, found: list[Submission], archive: Path) -> 
             for one in students.current(store.submissions())
             if not one.is_refused and not one.carried and (paths is None or one.path in paths)
         ]
-        return batch.run_all(notebooks, store, archive, order.limits, order.jobs)
+        people = {student.id: student.people for student in class_of(store)}
+        numbers = {id: [n for one in own for n in one.numbers] for id, own in people.items()}
+        batch = Batch(store, handout, order.limits, numbers, _uncontained(order, store))
+        return batch.run(notebooks, order.jobs)
+
+
+def _uncontained(order: Order, store: Store) -> set[str]:
+    """Only a notebook that has been graded already, and so is one that could have been read."""
+    paths = set()
+    for wanted in order.uncontained:
+        sent = [one for one in students.current(store.submissions()) if one.student == wanted]
+        if not sent:
+            raise CourseworkError(f"--uncontained {wanted!r} is no id in students.csv.")
+        if any(one.result is None for one in sent):
+            advice = "Grade it without --uncontained, and read it first."
+            raise CourseworkError(f"A notebook from {wanted} is new. {advice}")
+        held = [one.path for one in sent if one.result and one.result.withheld]
+        paths.update(held or [one.path for one in sent])
+    return paths
 
 
 def _compare(store: Store) -> None:

@@ -1,35 +1,53 @@
-"""Inside the autograder archive: grade one submission just as ``grade`` would."""
+"""Inside the autograder archive: grade one submission just as ``grade`` would.
+
+Gradescope runs this as root, beside the checks and the results. The notebook is contained here too,
+so it can reach neither.
+"""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from coursework import Limits
+from coursework import CourseworkError, Limits
+from coursework.handout import kept
 from coursework.handout.outline import Outline
 from coursework.intake import download
 from coursework.intake.submissions import Submission, read_notebook
 from coursework.marking import feedback
 
-from . import runner, worker
+from .launchers import Contained
+from .result import Result
+from .scoring import Grader
+
+# Gradescope's default machine has 768 MB, and this process needs the rest.
+_LIMITS = Limits(megabytes=600)
 
 
 def main(home: Path) -> None:
     """``home`` has Gradescope's folders: source, submission and results."""
-    outline = _outline(home / "source")
-    submission = _submission(home / "submission", outline)
-    result = submission.refusal(outline) or runner.run(
-        submission.code, outline.stamp, home / "source", Limits(), Event()
-    )
-    if result.refused and submission.stamp:  # The usual advice is for whoever runs `grade`.
-        result.reason = f"This is {submission.stamp}. Hand in your copy of {outline.stamp}."
-    if result.status == runner.NOT_GRADED:
-        raise SystemExit(result.reason)  # Gradescope then reports a failure, not a score of 0.
+    handout = kept.read(home / "source" / kept.INNER)
+    submission = _submission(home / "submission", handout.outline)
+    result = submission.refusal(handout.outline)
+    if result is None:
+        grader = Grader(handout, Contained(home / "source" / "runtime"), _LIMITS, Event())
+        result = grader.grade(submission.cells, _numbers(home))
+    elif submission.stamp:  # The usual advice is for whoever runs `grade`.
+        result.reason = f"This is {submission.stamp}. Hand in your copy of {handout.outline.stamp}."
+    results = json.dumps({"tests": _tests(result, handout.outline)}, indent=1)
+    (home / "results" / "results.json").write_text(results, encoding="utf-8")
 
+
+def _tests(result: Result, outline: Outline) -> list[dict[str, Any]]:
+    """What the student sees at once, each question's marks, and what only staff see."""
     public, tests = feedback.trouble(result), []
+    if result.withheld:
+        public += ["", "Do without that and submit again, or ask your instructor to mark it."]
     for question in outline.automatic:
-        if result.ran and (failed := feedback.failures(result, question.name, hidden=False)):
+        failed = feedback.failures(result, question.name, hidden=False)
+        if failed and not result.refused:
             public += ["", f"Question {question.name[1:]}, {question.title}", *failed]
         tests.append(
             {
@@ -40,29 +58,23 @@ def main(home: Path) -> None:
                 "output": "\n".join(feedback.failures(result, question.name)),
             }
         )
-    seen: dict[str, Any] = {"name": "Public Tests", "visibility": "visible"}
+    if result.referred:
+        numbers = ", ".join(name[1:] for name in result.referred)
+        public += ["", f"The checker could not follow all of question {numbers}. Tell your marker."]
+    seen = {"name": "Public Tests", "visibility": "visible"}
     seen["output"] = "\n".join(public).strip() or "Every visible check passes."
     seen["status"] = "failed" if public else "passed"
-    results = json.dumps({"tests": [seen, *tests]}, indent=1)
-    (home / "results" / "results.json").write_text(results, encoding="utf-8")
+    referred = [f"Question {name[1:]} needs you.\n{why}" for name, why in result.referred.items()]
+    if for_staff := [*result.flags, *referred]:
+        tests.append({"name": "For staff", "visibility": "hidden", "output": "\n".join(for_staff)})
+    return [seen, *tests]
 
 
-def settle(names: dict[str, Any]) -> None:
-    """For ``otter run``, which ignores ``main``: put right what otter is about to report."""
-    from otter.execute import Checker
-
-    outline = _outline(Path("../source"))
-    refusal = _submission(Path(), outline).refusal(outline)
-    if refusal:
-        Checker.clear_results()
-    for question in outline.automatic:
-        worker.check(Path("tests", f"{question.name}.py"), {} if refusal else names)
-    worker.standing(names)
-    assert not refusal, refusal.reason
-
-
-def _outline(source: Path) -> Outline:
-    return Outline.of(json.loads((source / "outline.json").read_bytes()))
+def _numbers(home: Path) -> list[str]:
+    """The student numbers of those who handed it in."""
+    path = home / "submission_metadata.json"
+    users = json.loads(path.read_bytes()).get("users", []) if path.exists() else []
+    return [str(user["sid"]) for user in users if user.get("sid")]
 
 
 def _submission(folder: Path, outline: Outline) -> Submission:
@@ -72,7 +84,14 @@ def _submission(folder: Path, outline: Outline) -> Submission:
         found = [
             read_notebook(file.path, Path(store, file.digest).read_bytes())
             for file in sorted(files, key=lambda file: -file.time)
-            if file.digest and file.is_notebook
+            if file.digest
         ]
     nothing = Submission("", fault="No notebook was handed in.")
     return min(found, key=lambda one: one.refusal(outline) is not None, default=nothing)
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]))
+    except CourseworkError as error:
+        sys.exit(str(error))  # Gradescope then reports a failure, and not a score of 0.

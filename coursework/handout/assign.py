@@ -4,50 +4,45 @@ import hashlib
 import json
 import shutil
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
-from threading import Event
 
-from coursework import CourseworkError, Limits
-from coursework.grading import runner
-from coursework.grading.batch import checks_digest
-from coursework.intake.submissions import read_notebook
-from coursework.marking import feedback
-from tools.wheel import build_wheel
-
-from . import master
+from . import autograder, kept, master, notebooks
+from .archive import Handout
 from .build import build
-from .outline import Outline
+from .proof import prove
 
 _PARTS = ("student", "student.zip", "solution", "autograder.zip")
 _MADE = ".made.json"
 
 
 def assign(names: list[str], seed: int, out: Path) -> None:
-    print(f"Making {', '.join(names)} with seed {seed} ...", flush=True)
-    for name in names:
-        master.refuse_leaks(name)
-    with tempfile.TemporaryDirectory() as scratch:
-        wheel = build_wheel(Path(scratch))
-        outlines = [build(name, seed, wheel, Path(scratch, name)) for name in names]
-        print("Grading the solutions and the untouched hand-outs ...", flush=True)
-        stop = Event()
-        with ThreadPoolExecutor(runner.default_jobs(Limits())) as pool:
-            try:
-                for proof in [
-                    pool.submit(_prove, Path(scratch, outline.stamp.name), kind, outline, stop)
-                    for outline in outlines
-                    for kind in ("student", "solution")
-                ]:
-                    proof.result()
-            finally:
-                stop.set()
-        for name, outline in zip(names, outlines, strict=True):
-            install(Path(scratch, name), out / name)
-            score = f"{outline.maximum}/{outline.maximum}"
-            print(f"{name}: solution {score}. Hand out {out / name / 'student.zip'}")
-    print("Keep solution/ and autograder.zip to yourself: they hold the answers.")
+    masters = [master.read(name) for name in names]
+    handouts = []
+    for one in masters:
+        print(f"Making {one.name} with seed {seed}, and solving each variant ...", flush=True)
+        handouts.append(build(one, seed))
+        prove(one, handouts[-1])
+    for one, handout in zip(masters, handouts, strict=True):
+        with tempfile.TemporaryDirectory() as scratch:
+            write(one, handout, Path(scratch))
+            install(Path(scratch), out / one.name)
+        kept.keep(handout)
+        score = f"{handout.outline.maximum}/{handout.outline.maximum}"
+        given = out / one.name / "student" / f"{one.name}.ipynb"
+        print(f"{one.name}: solution {score}, on each of {one.variants} variants. Hand out {given}")
+    print(f"grade will use the copy in {kept.folder()}.")
+    print("Keep that, solution/ and autograder.zip to yourself: they hold the answers.")
+
+
+def write(source: master.Master, handout: Handout, folder: Path) -> None:
+    """Write student/, student.zip, solution/ and autograder.zip into an empty ``folder``."""
+    for kind in "student", "solution":
+        text = notebooks.notebook(source, handout, solved=kind == "solution")
+        (folder / kind).mkdir(parents=True)
+        (folder / kind / f"{source.name}.ipynb").write_text(text, encoding="utf-8")
+    shutil.make_archive(str(folder / "student"), "zip", folder / "student")
+    autograder.write(handout, folder / "autograder.zip")
 
 
 def install(made: Path, place: Path) -> None:
@@ -63,7 +58,7 @@ def install(made: Path, place: Path) -> None:
         if old.is_symlink() or (old.exists() and _digest(old) != ours.get(part)):
             why = "it may hold work of yours"
         elif old.exists() and part == "autograder.zip" and _grading(old) != _grading(made / part):
-            why = f"it grades the hand-out {Outline.read(old).stamp}"
+            why = f"it grades the hand-out {kept.read(old).outline.stamp}"
         if why:
             aside.mkdir(parents=True, exist_ok=True)
             print(f"Set aside {old}, as {why}. It is now {old.rename(aside / part)}")
@@ -74,23 +69,8 @@ def install(made: Path, place: Path) -> None:
     (place / _MADE).write_text(json.dumps({"format": 1, "digests": digests}), encoding="utf-8")
 
 
-def _prove(made: Path, kind: str, outline: Outline, stop: Event) -> None:
-    name = outline.stamp.name
-    code = read_notebook(name, (made / kind / f"{name}.ipynb").read_bytes()).code
-    result = runner.run(code, outline.stamp, made / "autograder.zip", Limits(), stop)
-    passed = all(check["passed"] for checks in result.checks.values() for check in checks)
-    if kind == "solution" and (result.score != outline.maximum or result.errors or not passed):
-        report = feedback.automatic(outline, result)
-        raise CourseworkError(f"Do not hand out {name}: its own solution fails.\n\n{report}")
-    if kind == "student" and (result.score or result.status != "ok"):
-        earned = [f"{n} in question {q[1:]}" for q in result.checks if (n := result.points(q))]
-        fault = f"earns points ({', '.join(earned)})" if earned else f"fails. {result.reason}"
-        advice = "Look for a missing solution marker, or a hidden check that cannot fail."
-        raise CourseworkError(f"Do not hand out {name}: untouched, it {fault}. {advice}")
-
-
-def _grading(archive: Path) -> tuple[Outline, str]:
-    return Outline.read(archive), checks_digest(archive)
+def _grading(archive: Path) -> str:
+    return kept.read(archive).digest
 
 
 def _digest(path: Path) -> str:

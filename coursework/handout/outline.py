@@ -1,17 +1,25 @@
 """What identifies a hand-out, and what questions it asks."""
 
-import json
 import re
-import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-from coursework import CourseworkError
 
 MASTERS = Path(__file__).parents[1] / "masters"
 HEADING = re.compile(r"## Question (\d+): (.+) \((written, )?(\d+) points?\)")
 PLACEHOLDER = "_Type your answer here, replacing this text._"
+
+# The text in a derivation's cell, and the question. Editors reflow the call and change its quotes.
+DERIVATION = re.compile(
+    r"""check_steps\(\s*[rR]?(?P<quotes>"{3}|'{3})(?P<text>(?:(?!(?P=quotes)).)*+)(?P=quotes)"""
+    r"""\s*,\s*given\s*=\s*checks\.premises\(\s*["'](?P<question>q\d+)["']\s*\)[\s,]*\)""",
+    re.S,
+)
+
+
+def derivation_cell(question: str, text: str) -> str:
+    """Notebooks in students' hands, and the assignment page, depend on this form."""
+    return f'check_steps(r"""\n{text}\n""", given=checks.premises("{question}"))'
 
 
 def names() -> list[str]:
@@ -21,11 +29,16 @@ def names() -> list[str]:
 
 @dataclass(frozen=True)
 class Stamp:
-    """Written into each notebook. Notebooks in students' hands depend on its wording."""
+    """Written into each notebook. Notebooks in students' hands depend on its wording.
+
+    ``edition`` is a digest of the data and the tasks. It tells two hand-outs apart if a master
+    was changed and kept its version. Hand-outs made with otter have none.
+    """
 
     name: str
     version: int
     seed: int
+    edition: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return f"{self.name}, version {self.version}, seed {self.seed}"
@@ -33,7 +46,10 @@ class Stamp:
     @staticmethod
     def find(text: str) -> "Stamp | None":
         found = re.search(r"([\w-]{1,80}), version (\d{1,6}), seed (\d{1,10})\b", text)
-        return Stamp(found[1], int(found[2]), int(found[3])) if found else None
+        if not found:
+            return None
+        edition = re.search(r"\(edition ([0-9a-f]{8})\)", text)
+        return Stamp(found[1], int(found[2]), int(found[3]), edition[1] if edition else "")
 
 
 @dataclass
@@ -45,11 +61,12 @@ class Question:
     points: int
     prompt: str
     answer: str = ""
+    derivation: bool = False
 
 
 @dataclass
 class Outline:
-    """It travels in the autograder archive, so the archive is all that grading needs."""
+    """The questions, as every variant has them. A model answer here is that of variant 0."""
 
     stamp: Stamp
     questions: list[Question]
@@ -74,11 +91,3 @@ class Outline:
     @staticmethod
     def of(data: dict[str, Any]) -> "Outline":
         return Outline(Stamp(**data["stamp"]), [Question(**q) for q in data["questions"]])
-
-    @staticmethod
-    def read(archive: Path) -> "Outline":
-        try:
-            with zipfile.ZipFile(archive) as files:
-                return Outline.of(json.loads(files.read("outline.json")))
-        except (zipfile.BadZipFile, KeyError, ValueError):
-            raise CourseworkError(f"{archive} is not an autograder.zip made by assign.") from None

@@ -10,9 +10,9 @@ from .submissions import Cell, Submission, digest
 
 NO_ANSWER = "none"
 END = "end"
-_CLOSING = re.compile(r"## Handing in\s*(Choose \*Kernel.*?(\n\n|\Z))?", re.S)
+_CLOSING = re.compile(r"## Handing in\s*((Choose \*Kernel|Look over what).*?(\n\n|\Z))?", re.S)
 _NUMBERED = re.compile(r"(#*)[\s*_]*(?:answer to )?(?:question|q) ?(\d{1,3})\b", re.I)
-_SUMMARY = ("for question in [", "import checks\n\nchecks.summary(")
+_SUMMARY = ("for question in [", "import checks\n\nchecks.summary(", "checks.summary(")
 _MOVED = "This was not all under the question's heading. Check that it belongs here."
 _HEADLESS = "The question's heading is missing, so this is the text of the section before."
 

@@ -103,11 +103,14 @@ class Submission:
         if theirs.name != ours.name:
             return Result("wrong assignment", f"This is {theirs.name}, not {ours.name}.")
         if theirs.version != ours.version:
-            advice = "Grade it with --archive and the autograder.zip made with that hand-out."
+            advice = "If that is right, grade it with another --out."
             return Result("wrong version", f"This is {theirs}. {advice}")
         if theirs.seed != ours.seed:
             advice = f"If that is right, grade it with --seed {theirs.seed} and another --out."
             return Result("wrong seed", f"Its seed is {theirs.seed}, not {ours.seed}. {advice}")
+        if theirs.edition and ours.edition and theirs.edition != ours.edition:
+            fault = "It was handed out before or after a change to the data or the questions."
+            return Result("wrong version", f"{fault} Grade it with another --out.")
         return None
 
 
@@ -129,7 +132,7 @@ def read_notebook(name: str, data: bytes) -> Submission:
     if sum(len(cell.source) for cell in cells) > _LONGEST_TEXT:
         return Submission(name, fault=f"It has over {_LONGEST_TEXT // 10**6} MB of text and code.")
     # Some editors drop metadata, so the first code cell repeats the stamp.
-    stamps = [cell.source for cell in cells if cell.source.startswith("# Assignment ")]
+    stamps = [cell.source[:200] for cell in cells if cell.source.startswith("# Assignment ")]
     metadata = notebook["metadata"] if isinstance(notebook.get("metadata"), dict) else {}
     stamp = Stamp.find(f"{notebook.get('metadata')} {stamps}")
     return Submission(name, cells=cells, metadata=metadata, stamp=stamp)

@@ -1,47 +1,99 @@
-import contextlib
+import functools
 import json
 import re
-import sys
 import zipfile
 from pathlib import Path
+from threading import Event
 
 import pytest
 from coursework_files import DATA, code_cell, text_cell
-from otter.test_files import ExceptionTestFile
 
-from coursework import DEFAULT_SEED
+from coursework import DEFAULT_SEED, Limits
 from coursework.__main__ import main
-from coursework.grading import runner
+from coursework.grading import process, runtime
+from coursework.grading.launchers import Ordinary
+from coursework.grading.result import Result
+from coursework.grading.scoring import Grader
+from coursework.handout import master, notebooks
 from coursework.handout.build import build
-from coursework.handout.outline import names
-from tools.wheel import build_wheel
+from coursework.intake.submissions import read_notebook
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kept_apart(tmp_path_factory):
+    """No test keeps a hand-out among the instructor's, or finds one of theirs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LSQ_KEPT", str(tmp_path_factory.mktemp("kept é")))
+        yield
+
+
+class _Handouts(dict):
+    def __missing__(self, name):
+        self[name] = build(master.read(name), DEFAULT_SEED)
+        return self[name]
 
 
 @pytest.fixture(scope="session")
-def wheel(tmp_path_factory):
-    return build_wheel(tmp_path_factory.mktemp("wheel"))
+def handouts():
+    """Each assignment's, at the default seed, made when it is first asked for."""
+    return _Handouts()
 
 
 @pytest.fixture(scope="session")
-def made(tmp_path_factory, wheel):
-    """What `assign` writes, at the default seed."""
-    out = tmp_path_factory.mktemp("cours é")
-    for name in names():
-        build(name, DEFAULT_SEED, wheel, out / name)
-    return out
+def notebook(handouts):
+    """notebook(name, "student" or "solution", *extra code cells) -> the notebook as a dict."""
 
-
-@pytest.fixture(scope="session")
-def notebook(made):
-    """notebook(name, kind, *extra code cells) -> the notebook as a dict."""
+    @functools.cache
+    def text(name, kind):
+        return notebooks.notebook(master.read(name), handouts[name], solved=kind == "solution")
 
     def read(name, kind, *extra):
-        data = json.loads((made / name / kind / f"{name}.ipynb").read_text(encoding="utf-8"))
-        blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-        data["cells"] += [blank | {"source": s, "id": f"x{i}"} for i, s in enumerate(extra)]
+        data = json.loads(text(name, kind))
+        data["cells"] += map(code_cell, extra)
         return data
 
     return read
+
+
+@pytest.fixture(scope="session")
+def cells(notebook):
+    """The same as cells. Unless `checked`, only the values at the end count."""
+
+    def read(name, kind, *extra, checked=True):
+        data = notebook(name, kind)
+        dropped = () if checked else ("check", "summary")
+        own = [cell for cell in data["cells"] if cell["metadata"]["lsq"]["kind"] not in dropped]
+        text = json.dumps({"cells": [*own, *map(code_cell, extra)]})
+        return read_notebook("", text.encode()).cells
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def contained(handouts):
+    """contained(name, cells) -> the Result, just as `grade` gets it."""
+
+    def grade(name, cells, limits=None):
+        return Grader(handouts[name], runtime.prepare(), limits or Limits(), Event()).grade(cells)
+
+    return grade
+
+
+@pytest.fixture
+def worker():
+    with process.started(Ordinary(), Limits(), Event()) as started:
+        yield started
+
+
+@pytest.fixture
+def quickly(handouts, worker):
+    """quickly(name, cells) -> the Result, from the same worker in ordinary Python."""
+
+    def grade(name, cells, variant=0):
+        grader = Grader(handouts[name], Ordinary(), Limits(), Event())
+        return grader.result(grader.run(worker, cells, variant), cells, variant)
+
+    return grade
 
 
 @pytest.fixture(scope="session")
@@ -77,79 +129,13 @@ def work(released_archive):
 def grade(released_archive, tmp_path, monkeypatch):
     """grade(source, *options), in tmp_path and into `out`, without starting any notebook."""
 
-    def run(code, *_):
+    def pretend(_, cells, numbers):
+        code = [cell.source for cell in cells if cell.kind == "code"]
         points = int(re.search(r"points = (\d+)", code[-1])[1])
-        return runner.Result("ok", checks={"q1": [{"about": "", "points": points, "passed": True}]})
+        return Result("ok", checks={"q1": [{"about": "", "points": points, "passed": True}]})
 
-    monkeypatch.setattr(runner, "run", run)
+    monkeypatch.setattr(Grader, "grade", pretend)
+    monkeypatch.setattr(runtime, "prepare", lambda: None)
     monkeypatch.chdir(tmp_path)
     usual = ["grade", "1-derive", "--out", "out", "--archive", str(released_archive)]
     return lambda *words: main([*usual, *words])
-
-
-class Session:
-    """A notebook run in this process and marked by otter: far quicker than starting a kernel."""
-
-    def __init__(self, folder: Path, kind: str):
-        self.home = folder / "solution"
-        (path,) = (folder / kind).glob("*.ipynb")
-        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-        self.code = [source for source in code if "grader" not in source]
-        self.modules = {}
-        self.names = {"display": lambda shown: None, "__name__": "__main__"}
-        with self._inside():
-            for source in self.code:
-                exec(source, self.names)
-
-    def mark(self, change="", questions=None):
-        """{question: otter's results}, with the code `change` run after the last cell."""
-        before, results = dict(self.names), {}
-        with self._inside():
-            try:
-                exec(change, self.names)
-                for path in sorted((self.home / "tests").glob("q*.py")):
-                    if questions is None or path.stem in questions:
-                        results[path.stem] = ExceptionTestFile.from_file(str(path))
-                        results[path.stem].run(self.names)
-            finally:
-                self.names.clear()
-                self.names.update(before)
-        return results
-
-    def has_full_marks(self, change, question):
-        """Like `mark`, for the hidden checks of one question, but it stops at the first failure."""
-        checks = ExceptionTestFile.from_file(str(self.home / "tests" / f"{question}.py")).test_cases
-        names = dict(self.names)
-        with self._inside():
-            exec(change, self.names)
-            try:
-                for check in checks:
-                    if check.hidden:
-                        check.body.call_func(self.names)
-                return True
-            except Exception:
-                return False
-            finally:
-                self.names.update(names)
-
-    @contextlib.contextmanager
-    def _inside(self):
-        sys.path.insert(0, str(self.home))
-        sys.modules.update(self.modules)
-        try:
-            yield
-        finally:
-            sys.path.remove(str(self.home))
-            own = {"checks", "marking", "reference"} & set(sys.modules)
-            self.modules = {name: sys.modules.pop(name) for name in own}
-
-
-@pytest.fixture(scope="session")
-def run_notebook():
-    return Session
-
-
-@pytest.fixture(scope="session")
-def solutions(made):
-    return {name: Session(made / name, "solution") for name in names()}

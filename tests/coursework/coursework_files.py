@@ -63,3 +63,9 @@ def text_cell(source, *tags):
 def code_cell(source):
     blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     return blank | {"source": source}
+
+
+def lost(result):
+    """{question: the points that it lost}, for those that lost any."""
+    failed = [(q, c["points"]) for q, own in result.checks.items() for c in own if not c["passed"]]
+    return {q: sum(p for other, p in failed if other == q) for q, points in failed if points}

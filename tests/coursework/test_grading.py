@@ -2,28 +2,35 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
-import time
 import zipfile
 from pathlib import Path
-from threading import Event
 
 import psutil
 import pytest
-from coursework_files import fill, rows_of, zipped
+from coursework_files import DATA, fill, rows_of, zipped
 
-from coursework import CourseworkError, Limits
+from coursework import CourseworkError
 from coursework.__main__ import main
-from coursework.grading import runner
-from coursework.grading.runner import Result
-from coursework.handout.outline import PLACEHOLDER, Stamp
+from coursework.grading import runtime
+from coursework.grading.result import Result
+from coursework.grading.scoring import Grader
+from coursework.handout import autograder, kept, master
+from coursework.handout.build import build
+from coursework.handout.outline import PLACEHOLDER
 from coursework.intake import download, submissions
 
 ROOT = Path(__file__).resolve().parents[2]
 NAME = "1-derive"
 ESSAY = "<script>alert(1)</script>\n```\n# Not a heading\n\x1b[31m naïve"
+WITH_PANDAS = """
+import pandas as pd
+def balancing(T):
+    labels = pd.Series(T.argmax(axis=1))
+    return len(T) / T.shape[1] / labels.map(labels.value_counts())"""
 
 
 def contents(folder):
@@ -44,20 +51,17 @@ def text(notebook):
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory, text, notebook):
+def graded(tmp_path_factory, text, notebook, handouts):
     """One real run, from another working directory, over a folder with every kind of mess."""
     untidy = notebook(NAME, "solution", "def broken(:", "input()", "open('litter', 'w').close()")
     untidy["metadata"] = {"kernelspec": {"name": "conda-base-py"}}
-    untidy["cells"] = [c for c in untidy["cells"] if "grader.check" not in "".join(c["source"])]
+    untidy["cells"] = [c for c in untidy["cells"] if "checks.check" not in "".join(c["source"])]
     halved = text("solution", "right = error\ndef error(*a): return 2 * right(*a)")
     halved = halved.replace(PLACEHOLDER, json.dumps(ESSAY)[1:-1], 1)
-    lenient = 'from otter.test_files import test_case\nOK_FORMAT = False\nname = "q3"\n'
     files = {
         "Zoë Ünal_123_assignsubmission_file/my work (1).ipynb": json.dumps(untidy),
-        "=SUM(1+1).zip": zipped(
-            {f"{NAME}.ipynb": halved, "tests/q3.py": lenient, "checks.py": "", ".OTTER_LOG": "x"}
-        ),
-        "untouched.ipynb": text("student"),
+        "=SUM(1+1).zip": zipped({f"{NAME}.ipynb": halved, "checks.py": ""}),
+        "pandas.ipynb": text("solution", WITH_PANDAS),
         "crash.ipynb": text("student", "import os; os._exit(1)"),
         "empty.ipynb": "",
         "cut.ipynb": text("solution")[:5000],
@@ -66,12 +70,14 @@ def graded(tmp_path_factory, text, notebook):
         "other.ipynb": text("solution", name="2-break"),
         "own.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": "1"}]}),
         "last year.ipynb": text("solution").replace("seed 1", "seed 7"),
-        "future.ipynb": text("solution").replace("version 1", "version 2"),
+        "future.ipynb": text("solution").replace("version 2", "version 3"),
+        "reissued.ipynb": text("solution").replace(handouts[NAME].edition(), "0" * 8),
         "notes.txt": "stray",
         "__MACOSX/._untouched.ipynb": b"\0\5",
         ".ipynb_checkpoints/untouched-checkpoint.ipynb": text("student"),
     }
     home = tmp_path_factory.mktemp("my course é")
+    kept.keep(handouts[NAME])
     before = contents(fill(home / "handed in", files))
     done = subprocess.run(
         command("handed in", "--out", "marks"),
@@ -91,7 +97,7 @@ def test_every_submission_gets_its_own_row(graded):
     assert {file: (row["automatic"], row["status"]) for file, row in rows.items()} == {
         "Zoë Ünal_123_assignsubmission_file/my work (1).ipynb": ("80", "ok"),
         "'=SUM(1+1).zip": ("76", "ok"),
-        "untouched.ipynb": ("0", "ok"),
+        "pandas.ipynb": ("", "needs a package"),
         "crash.ipynb": ("0", "crashed"),
         "empty.ipynb": ("", "unreadable"),
         "cut.ipynb": ("", "unreadable"),
@@ -101,10 +107,11 @@ def test_every_submission_gets_its_own_row(graded):
         "own.ipynb": ("", "wrong assignment"),
         "last year.ipynb": ("", "wrong seed"),
         "future.ipynb": ("", "wrong version"),
+        "reissued.ipynb": ("", "wrong version"),
     }
     assert all(row["note"] for row in rows.values() if row["status"] != "ok")
     assert "os._exit(1)" in rows["crash.ipynb"]["note"]
-    assert [rows["'=SUM(1+1).zip"][f"q{n}"] for n in (2, 3, 4)] == ["8", "8", "14"]
+    assert [rows["'=SUM(1+1).zip"][f"q{n}"] for n in (2, 3, 4)] == ["8", "8", "8"]
     assert "document: notes.txt." in (graded / "summary.txt").read_text(encoding="utf-8")
 
 
@@ -122,59 +129,37 @@ def test_feedback_explains_without_giving_answers(graded):
     assert not any("reference." in page or "Rubric" in page for page in said.values())
 
 
-def survivors(marker):
-    listed = psutil.process_iter(["cmdline", "status"])
-    return [
-        p for p in listed if marker in (p.info["cmdline"] or []) and p.info["status"] != "zombie"
-    ]
-
-
-def test_endless_loop_keeps_earlier_points_and_leaves_no_process(made, text, tmp_path):
-    marker = str(tmp_path)
-    child = [sys.executable, "-c", "import time; time.sleep(90)", marker]
-    loop = f"import subprocess, time; subprocess.Popen({child})\nend = time.time() + 90\n"
-    code = submissions.read_notebook("", text("solution").encode()).code
-    first = [
-        code[0],
-        "import numpy as np",
-        *(c for c in code if "def targets" in c or '("q1")' in c),
-    ]
-    cells = [*first, f"# stuck\n{loop}while time.time() < end: pass"]
-    archive = made / NAME / "autograder.zip"
-    result = runner.run(cells, Stamp(NAME, 1, 1), archive, Limits(seconds=5), Event())
-    assert (result.status, result.score) == ("timeout", 8)
-    assert "5 s, in the cell that starts `# stuck`" in result.reason
-    assert psutil.wait_procs(survivors(marker), timeout=10)[1] == []
-
-
-def test_runaway_memory_is_stopped(made):
-    hog = "import time\nheld = [b'x' * 10**7 for _ in range(70)]\ntime.sleep(30)"
-    archive = made / NAME / "autograder.zip"
-    result = runner.run([hog], Stamp(NAME, 1, 1), archive, Limits(megabytes=700), Event())
-    assert result.status == "out of memory" and "700 MB" in result.reason
+def test_a_notebook_that_needs_a_package_is_run_uncontained_by_name(graded, tmp_path, capsys):
+    said = (graded / "summary.txt").read_text(encoding="utf-8")
+    assert "needed pandas" in said and '--uncontained "pandas"' in said
+    out = shutil.copytree(graded, tmp_path / "marks")
+    again = ["grade", NAME, str(graded.parent / "handed in"), "--out", str(out)]
+    for options in ["--uncontained", "pandas"], []:
+        assert main([*again, *options]) == 0
+        row = table(out)["pandas.ipynb"]
+        assert (row["automatic"], row["status"]) == ("80", "ok") and "ordinary" in row["note"]
+    said = capsys.readouterr().out
+    assert "1 to do" in said and "0 to do" in said and "question 8 from 5 to 8" in said
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process group")
-def test_interrupted_run_keeps_finished_results(made, notebook, tmp_path):
-    started = tmp_path / "started"
-    wait = f"import pathlib, time\npathlib.Path({str(started)!r}).touch()\ntime.sleep(60)"
-    for name, source in ("a", "1"), ("b", wait):
-        data = notebook(NAME, "student", source)
-        fill(tmp_path / "in", {f"{name}.ipynb": json.dumps(data | {"cells": data["cells"][-1:]})})
-    archive = made / NAME / "autograder.zip"
-    options = [tmp_path / "in", "--out", tmp_path / "out", "--jobs", 1, "--archive", archive]
+def test_interrupted_run_keeps_finished_results(released_archive, work, tmp_path):
+    fill(tmp_path / "in", {"a.ipynb": work(0), "b.ipynb": work(0, code="while True: pass")})
+    options = [tmp_path / "in", "--out", tmp_path / "out", "--jobs", 1]
+    options += ["--archive", released_archive]
     with subprocess.Popen(
         command(*options),
         cwd=ROOT,
+        stdout=subprocess.PIPE,
         start_new_session=True,
         # Tests started in the background ignore Ctrl+C, and their children would inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as grading:
-        while not started.exists():
+        assert any(line.startswith(b"[1/2]") for line in grading.stdout)
+        while not (family := psutil.Process(grading.pid).children(recursive=True)):
             assert grading.poll() is None
-            time.sleep(0.05)
-        family = psutil.Process(grading.pid).children(recursive=True)
         os.killpg(grading.pid, signal.SIGINT)
+        grading.communicate()
     assert grading.returncode == 1
     assert all(p.status() == "zombie" for p in psutil.wait_procs(family, timeout=2)[1])
     rows = table(tmp_path / "out")
@@ -185,19 +170,23 @@ def test_interrupted_run_keeps_finished_results(made, notebook, tmp_path):
 
 
 @pytest.fixture
-def regrade(tmp_path, made, monkeypatch):
+def regrade(tmp_path_factory, tmp_path, handouts, monkeypatch):
     """Grade tmp_path into its sub-folder `out`, and return the notebooks that would be run."""
+    monkeypatch.setenv("LSQ_KEPT", str(tmp_path_factory.mktemp("kept")))
+    monkeypatch.setattr(kept, "ROOT", tmp_path_factory.mktemp("checkout"))
+    kept.keep(handouts[NAME])
 
-    def grade(*options, archive=made / NAME / "autograder.zip"):
+    def grade(*options):
         ran = []
 
-        def run(code, stamp, archive, limits, stop):
-            ran.append((code[-1], stamp.seed))
-            return Result("timeout" if code[-1] == "slow" else "ok")
+        def pretend(grader, cells, numbers):
+            ran.append((cells[-1].source, grader.handout.outline.stamp.seed))
+            return Result("timeout" if cells[-1].source == "slow" else "ok")
 
-        monkeypatch.setattr(runner, "run", run)
-        chosen = ["--archive", str(archive)] if archive else []
-        main(["grade", NAME, str(tmp_path), "--out", str(tmp_path / "out"), *chosen, *options])
+        with monkeypatch.context() as patch:
+            patch.setattr(Grader, "grade", pretend)
+            patch.setattr(runtime, "prepare", lambda: None)
+            main(["grade", NAME, str(tmp_path), "--out", str(tmp_path / "out"), *map(str, options)])
         return sorted(ran)
 
     return grade
@@ -219,24 +208,69 @@ def test_second_run_does_only_what_is_new_and_overwrites_nothing(regrade, text, 
     assert kept.read_bytes() == by_hand and kept.parent.name in capsys.readouterr().out
 
 
-def test_seed_comes_from_the_handout(regrade, text, tmp_path):
-    for word, seed in ("a", 7), ("b", 7), ("c", 1):
-        fill(tmp_path, {f"{word}.ipynb": text("student", word).replace("seed 1", f"seed {seed}")})
-    assert regrade(archive=None) == [("a", 7), ("b", 7)]
+def test_a_stamp_only_chooses_among_the_handouts_that_were_made(regrade, text, handouts, tmp_path):
+    other = build(master.read(NAME), 7)
+    for word in "a", "b":
+        theirs = text("student", word).replace("seed 1", "seed 7")
+        fill(tmp_path, {f"{word}.ipynb": theirs.replace(handouts[NAME].edition(), other.edition())})
+    fill(tmp_path, {"c.ipynb": text("student", "c")})
+    with pytest.raises(CourseworkError, match="no copy of 1-derive, version 2, seed 7"):
+        regrade()
+    kept.keep(other)
+    assert regrade() == [("a", 7), ("b", 7)]
     row = table(tmp_path / "out")["c.ipynb"]
     assert row["status"] == "wrong seed" and "Its seed is 1, not 7" in row["note"]
-    assert regrade("--seed", "1", archive=None) == [("c", 1)]
+    assert regrade("--seed", "1") == [("c", 1)]
+
+    shutil.rmtree(kept.folder())  # The folder has its own copy.
+    fill(tmp_path, {"d.ipynb": text("student", "d")})
+    assert regrade() == [("d", 1)]
 
 
-def test_mistaken_commands_are_refused(regrade, text, made, tmp_path):
+def test_checks_change_only_on_request_and_say_how(tmp_path, monkeypatch, capsys):
+    text = (DATA / "4-means.md").read_text(encoding="utf-8")
+    monkeypatch.setattr(master, "MASTERS", tmp_path)
+    monkeypatch.setattr("coursework.intake.copies.MASTERS", tmp_path)
+    monkeypatch.setattr("coursework.__main__.names", lambda: ["4-means"])
+    monkeypatch.setattr(autograder, "write", kept.save)
+    monkeypatch.chdir(tmp_path)
+    fill(tmp_path, {"4-means.md": text})
+    main(["assign", "--out", "made"])
+    solved = Path("made/4-means/solution/4-means.ipynb").read_text(encoding="utf-8")
+    fill("in", {"ann.ipynb": solved.replace("    return T.T", "    X += 1e-9; return T.T")})
+
+    def points(*options):
+        main(["grade", "4-means", "in", "--out", "out", *options])
+        return table(tmp_path / "out")["ann.ipynb"]["q1"]
+
+    fill(tmp_path, {"4-means.md": text.replace("call_without_changes", "call")})
+    assert points() == "3"
+    capsys.readouterr()
+    assert points("--mend") == "5"
+    said = capsys.readouterr().out
+    assert 'the check "it leaves its arguments as they were" has changed' in said
+    assert "ann: question 1 from 3 to 5" in said
+    assert points() == "5" and "0 to do" in capsys.readouterr().out
+
+    fill(tmp_path, {"4-means.md": text.replace("size=(12, 2)", "size=(12, 3)")})
+    with pytest.raises(CourseworkError, match="other data"):
+        points("--mend")
+
+
+def test_mistaken_commands_are_refused(regrade, text, handouts, tmp_path, tmp_path_factory):
     with pytest.raises(CourseworkError, match="no notebooks"):
         regrade()
     fill(tmp_path, {"a.ipynb": text("student")})
-    with pytest.raises(CourseworkError, match="grades 2-break, not 1-derive"):
-        regrade(archive=made / "2-break" / "autograder.zip")
-    with pytest.raises(CourseworkError, match="not an autograder"):
-        regrade(archive=made / NAME / "student.zip")
-    regrade()
+    zips = {"other.zip": handouts["2-break"].to_zip(), "odd.zip": zipped({"a": ""})}
+    elsewhere = fill(tmp_path_factory.mktemp("zips"), zips)
+    for options, complaint in [
+        (["--archive", elsewhere / "other.zip"], "grades 2-break, not 1-derive"),
+        (["--archive", elsewhere / "odd.zip"], "not an autograder"),
+        (["--uncontained", "a"], "read it first"),
+        (["--uncontained", "nobody"], "no id in students.csv"),
+    ]:
+        with pytest.raises(CourseworkError, match=complaint):
+            regrade(*options)
     for folder, out, complaint in [
         ("", "out", "holds the grades of 1-derive"),
         ("", "", "must differ"),
@@ -263,47 +297,24 @@ def test_notebooks_are_found_wherever_a_download_puts_them(text, tmp_path):
     }
 
 
-def test_reusing_names_in_an_experiment_costs_nothing(made, text):
-    """3-judge's question 8 asks for just this."""
-    again = """
-for seed in 1, 2:
-    fold = folds(given.tumour_labels, 5, seed)
-    verdict = held_out(least_squares.fit, given.tumour_X, given.tumour_labels, fold)
-    tumour_tables = [confusion(given.tumour_labels, verdict, 2)] * 3
-    disagreements, p_value = [seed, seed], 1.0
-"""
-    code = submissions.read_notebook("", text("solution", name="3-judge").encode()).code
-    archive = made / "3-judge" / "autograder.zip"
-    code.insert(-1, again)
-    result = runner.run(code, Stamp("3-judge", 1, 1), archive, Limits(), Event())
-    assert (result.status, result.score, result.errors) == ("ok", 75, [])
-
-
-def test_a_grader_that_is_killed_leaves_no_notebook_running(made, tmp_path):
-    started = tmp_path / "started"
-    cell = f"open({str(started)!r}, 'w').close()\nimport time\ntime.sleep(90)"
-    script = f"""
-import pathlib, threading
-from coursework import Limits
-from coursework.grading import runner
-from coursework.handout import outline
-archive = pathlib.Path({str(made / NAME / "autograder.zip")!r})
-runner.run([{cell!r}], outline.Stamp("a", 1, 1), archive, Limits(), threading.Event())"""
-    scratch = dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path))
-    with subprocess.Popen(
-        [sys.executable, "-c", script], cwd=ROOT, env=os.environ | scratch
-    ) as top:
-        while not started.exists():
-            assert top.poll() is None
-            time.sleep(0.05)
-        family = psutil.Process(top.pid).children(recursive=True)
-        top.kill()
-    assert len(family) >= 2
-    assert all(p.status() == "zombie" for p in psutil.wait_procs(family, timeout=5)[1])
-
-
 @pytest.mark.parametrize("command", ["assign", "grade", "mark"])
 def test_help_needs_no_package(command):
     bare = [sys.executable, "-S", "-E", "tasks.py", command, "--help"]
     said = subprocess.run(bare, cwd=ROOT, capture_output=True, encoding="utf-8", check=True).stdout
     assert said.startswith(f"usage: python tasks.py {command} ")
+
+
+@pytest.mark.parametrize(
+    "name, points",
+    [
+        ("1-derive", [8, 0, 0, 14, 0, 3, 8]),
+        ("2-break", [10, 16, 8, 0, 16, 8, 10]),
+        ("3-judge", [12, 2, 4, 6, 11, 14, 10]),
+    ],
+)
+def test_a_released_handout_gets_its_releases_points_with_no_archive(name, points, tmp_path):
+    """Each notebook is a release's solution with one slip. Never remake them."""
+    shutil.unpack_archive(DATA / "coursework-handouts-1.zip", tmp_path)
+    assert main(["grade", name, str(tmp_path / name), "--out", str(tmp_path / "out")]) == 0
+    (row,) = rows_of(tmp_path / "out" / "students.csv")
+    assert [int(row[f"q{number}"]) for number in range(1, 8)] == points

@@ -1,6 +1,6 @@
 """What `assign` makes: nothing secret where students look, and an archive that works."""
 
-import hashlib
+import base64
 import html
 import io
 import json
@@ -14,16 +14,13 @@ from pathlib import Path
 
 import jupytext
 import nbformat
-import numpy as np
 import pytest
-import yaml
-from coursework_files import fill
+from coursework_files import DATA, code_cell, fill
 
 from coursework import DEFAULT_SEED, CourseworkError
-from coursework.__main__ import main
-from coursework.handout import assign as handout
-from coursework.handout import master
-from coursework.handout.outline import MASTERS, Outline, Stamp, names
+from coursework.handout import assign, autograder, kept, master
+from coursework.handout.build import build
+from coursework.handout.outline import MASTERS, names
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -47,9 +44,8 @@ def secrets(name):
         if "reference" in tags:
             found += [piece for piece in cell.source.split("\n\n\n") if piece.startswith("def ")]
         if "answer" in tags:
-            found += [
-                line for line in cell.source.split("\n") if len(line) > 60 and "$" not in line
-            ]
+            lines = cell.source.split("\n")
+            found += [line for line in lines if len(line) > 60 and not {"$", "`"} & set(line)]
     return {squeeze(piece) for piece in found if len(squeeze(piece)) > 25}
 
 
@@ -58,6 +54,9 @@ def texts(name, data):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.namelist():
                 yield from texts(member, archive.read(member))
+    elif name.endswith(".ipynb") and (packed := re.search(rb'b64decode\(\\"(.*?)\\"', data)):
+        yield from texts("packed.zip", base64.b64decode(packed[1]))
+        yield data.decode("utf-8")
     elif name.endswith(".html"):
         yield html.unescape(re.sub(r"<[^>]*>", "", data.decode("utf-8")))
     else:
@@ -72,13 +71,17 @@ def leaks(paths, wanted):
 
 
 @pytest.mark.parametrize("name", names())
-def test_students_get_no_solution_or_hidden_check(name, made):
-    given = [*(made / name / "student").rglob("*"), made / name / "student.zip"]
-    assert leaks(given, set().union(*map(secrets, names()))) == set()
-    for path in (made / name / "student" / "tests").glob("*.py"):
-        assert "hidden=True" not in path.read_text(encoding="ascii")
-    # The same search does find them where they belong.
-    assert len(leaks((made / name / "solution").rglob("*"), secrets(name))) > 50
+def test_students_get_no_solution_or_hidden_check(name, notebook, handouts, tmp_path):
+    files = {f"{kind}.ipynb": json.dumps(notebook(name, kind)) for kind in ("student", "solution")}
+    fill(tmp_path, files | {"kept.zip": handouts[name].to_zip()})
+    hidden = set().union(*map(secrets, names()))
+    for variant in handouts[name].variants:
+        for task in variant.tasks.values():
+            hidden |= {squeeze(line) for line in [task.goal, *re.split("\n| or ", task.milestones)]}
+    assert leaks([tmp_path / "student.ipynb"], hidden) == set()
+    # The same search does find them where they belong, and does look inside the set-up cell.
+    assert len(leaks([tmp_path / "solution.ipynb", tmp_path / "kept.zip"], secrets(name))) > 50
+    assert leaks([tmp_path / "student.ipynb"], {"defsame_in_secret"})
 
 
 def test_site_has_no_solution_or_hidden_check(site):
@@ -86,122 +89,84 @@ def test_site_has_no_solution_or_hidden_check(site):
 
 
 @pytest.mark.parametrize("name", names())
-def test_handout_states_its_terms(name, made, notebook):
-    outline = Outline.read(made / name / "autograder.zip")
-    given = notebook(name, "student")
+def test_handout_states_its_terms(name, handouts, notebook):
+    outline, given = handouts[name].outline, notebook(name, "student")
     nbformat.validate(given)
     opening = "".join(given["cells"][0]["source"])
-    assert "**Aims.**" in opening and "**You need**" in opening
-    assert f"**Points: {sum(question.points for question in outline.questions)}.**" in opening
-    assert f"({outline.maximum} points)" in opening
-    assert outline.written and all("**Rubric.**" in q.answer for q in outline.written)
+    assert "**Aims.**" in opening and "**You need**" in opening and "**Points: 100.**" in opening
     for question in outline.written:
         assert sum(map(int, re.findall(r"^- (\d+):", question.answer, re.M))) == question.points
-    assert given["metadata"]["otter"]["assignment_name"] == f"{name}, version 1, seed 1"
 
 
 @pytest.mark.parametrize(
-    "name, digest",
-    [("1-derive", "b4edf957aa21"), ("2-break", "0fd37ce823e4"), ("3-judge", "b4b81244e388")],
+    "name, edition", [("1-derive", "fbb45a35"), ("2-break", "2e749755"), ("3-judge", "9f456477")]
 )
-def test_version_1_keeps_its_data_and_points(name, digest, made):
+def test_version_2_keeps_its_data_and_points(name, edition, handouts):
     """Students hold these. If the data or questions have to change, raise the master's version."""
-    outline = Outline.read(made / name / "autograder.zip")
-    assert outline.stamp == Stamp(name, 1, 1)
-    with np.load(made / name / "student" / "data.npz") as data:
-        arrays = {key: data[key].ravel().tolist() for key in sorted(data)}
-    parts = [(k, [f"{v:.6}" if isinstance(v, float) else v for v in a]) for k, a in arrays.items()]
-    parts += [(question.name, question.points) for question in outline.questions]
-    assert hashlib.sha256(repr(parts).encode()).hexdigest()[:12] == digest
+    assert (handouts[name].outline.stamp.version, handouts[name].edition()) == (2, edition)
 
 
-def test_handout_works_away_from_the_checkout(made, tmp_path, notebook):
-    """With its own wheel, renamed, and filled in, the last cell sums up the checks."""
-    zipfile.ZipFile(made / "2-break" / "student.zip").extractall(tmp_path)
-    wheel = tmp_path / (tmp_path / "requirements.txt").read_text(encoding="utf-8").split()[-1]
-    zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
-    (tmp_path / "2-break.ipynb").rename(tmp_path / "my attempt.ipynb")
-    cells = notebook("2-break", "solution")["cells"]
-    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    script = "\n".join(["display = print", *code, "print(model.__file__)"])
-    (tmp_path / "script.py").write_text(script, encoding="utf-8")
-    printed = run([sys.executable, "script.py"], tmp_path, tmp_path / "installed")
-    summary = printed[printed.index("Question 1 (10 points)") :].splitlines()
-    assert len(summary) < 15 and any("worth 80 of 80 automatic" in line for line in summary)
-    assert str(tmp_path / "installed") in printed
+def run_all(notebook, folder, *edits):
+    """What a notebook prints in a fresh Python, away from the checkout."""
+    for package in "lsq_helpers", "lsq_checker":
+        shutil.copytree(ROOT / package, folder / package)
+    code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    unneeded = "import sys\nsys.modules.update(coursework=None, otter=None, matplotlib=None)"
+    script = "\n".join([unneeded, "display = print", *code])
+    script = re.sub(r"(?m)^checks\.check\(.*", r"print(\g<0>)", script)
+    for old, new in edits:
+        assert old in script
+        script = script.replace(old, new)
+    fill(folder, {"script.py": script})
+    return run([sys.executable, "script.py"], folder, "")
 
 
-def test_a_wrong_gradient_does_not_halt_run_all(made, tmp_path, notebook):
-    shutil.copytree(made / "1-derive" / "student", tmp_path, dirs_exist_ok=True)
-    cells = notebook("1-derive", "solution")["cells"]
-    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    script = "\n".join(["display = print", *code]).replace("(C + C.T) * ", "2 * C * ")
-    script = script.replace('grader.check("q4")', 'print(grader.check("q4"))')
-    (tmp_path / "script.py").write_text(script, encoding="utf-8")
-    printed = run([sys.executable, "script.py"], tmp_path, ROOT)
-    assert "Not proved." in printed and "only for a symmetric C" in printed
-    assert "Questions worth 66 of 80 automatic points" in printed
+@pytest.mark.parametrize("name", names())
+def test_the_one_file_is_all_that_a_student_needs(name, notebook, tmp_path):
+    printed = run_all(notebook(name, "solution"), tmp_path, ('number("0")', 'number("V00812345")'))
+    assert printed.count("✓") >= 7 and "✗" not in printed
+    assert "Question 1: " in printed and "see the hints" not in printed
+
+
+def test_a_visible_check_blames_the_function_that_is_at_fault(notebook, tmp_path):
+    slip = "[np.ones((len(X), 1)), X]", "[X, np.ones((len(X), 1))]"
+    printed = run_all(notebook("1-derive", "solution"), tmp_path, slip)
+    hints = re.findall(r"✗ .*\n +(.*)", printed)
+    assert hints[0].startswith("Your ones are in the last column") and len(hints) > 5
+    assert all(hint.startswith("This uses augment") for hint in hints[1:])
 
 
 @pytest.fixture(scope="module")
-def gradescope(made, tmp_path_factory):
+def gradescope(handouts, tmp_path_factory):
     """Gradescope's layout and the archive's entry point, without its Docker image or setup.sh."""
     home = tmp_path_factory.mktemp("gradescope")
-    source = home / "source"
-    zipfile.ZipFile(made / "1-derive" / "autograder.zip").extractall(source)
-    assert {"setup.sh", "run_autograder"} <= {path.name for path in source.iterdir()}
-    conda = yaml.safe_load((source / "environment.yml").read_text(encoding="utf-8"))
-    wheel = conda["dependencies"][-1]["pip"][-1].replace("/autograder", home.as_posix())
-    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
-    run([*pip, "--target", "installed", wheel], home, "")
-    entry = (source / "run_otter.py").read_text(encoding="utf-8")
-    fill(home, {"results/results.json": ""})
+    autograder.write(handouts["1-derive"], home / "autograder.zip")
+    assert kept.read(home / "autograder.zip").digest == handouts["1-derive"].digest
+    zipfile.ZipFile(home / "autograder.zip").extractall(home / "source")
+    module = re.search(r"-m (\S+)", (home / "source/run_autograder").read_text("utf-8"))[1]
+    fill(home, {"results/results.json": "", "submission_metadata.json": '{"users": [{"sid": 5}]}'})
 
     def submit(text):
-        fill(home, {"submission/Zoë (1).ipynb": text})
-        script = entry.replace('"/autograder"', repr(str(home)))
-        run([sys.executable, "-c", script], home, home / "installed")
-        public, *scored = json.loads((home / "results" / "results.json").read_bytes())["tests"]
-        assert {test["visibility"] for test in scored} == {"after_published"}
-        return public["output"], {test["name"]: test["score"] for test in scored}
+        fill(home, {"submission/Zoë (1).ipynb": text.replace("$HOME", home.as_posix())})
+        run([sys.executable, "-m", module, home], home / "source", "")
+        public, *others = json.loads((home / "results" / "results.json").read_bytes())["tests"]
+        assert "visible" not in {test["visibility"] for test in others}
+        return public["output"], {one["name"]: one.get("score", one["output"]) for one in others}
 
     return submit
 
 
-MENDED = {"q1": 8, "q2": 8, "q3": 12, "q4": 14, "q5": 10, "q6": 20, "q7": 3}
-
-
-@pytest.fixture(scope="module")
-def mended_late(notebook):
-    """With no metadata, and with `targets` right only below the summary."""
-    data = notebook("1-derive", "solution", "targets = put_by")
-    (cell,) = [cell for cell in data["cells"] if "def targets" in "".join(cell["source"])]
-    cell["source"] += ["\nput_by = targets\ntargets = lambda *a: put_by(*a) * 2"]
-    return json.dumps(data | {"metadata": {}})
-
-
-def test_gradescope_marks_the_notebook_as_it_ends(gradescope, mended_late):
-    said, scores = gradescope(mended_late)
-    # Question 7's counts were worked out with the faulty function, and are not redone.
-    assert scores == MENDED and said == "Every visible check passes."
-
-
-def test_otter_run_agrees(made, mended_late, tmp_path):
-    fill(tmp_path, {"a.ipynb": mended_late})
-    archive = made / "1-derive" / "autograder.zip"
-    run([sys.executable, "-m", "otter", "run", "-a", archive, "a.ipynb"], tmp_path, ROOT)
-    tests = json.loads((tmp_path / "results.json").read_bytes())["tests"]
-    assert {test["name"]: test["score"] for test in tests if test["name"] in MENDED} == MENDED
-
-
-def test_gradescope_brings_the_helper_and_survives_a_crash(gradescope, notebook):
-    # Lose the ½ after its own check has passed, but only if the helper is the archive's own.
-    slip = "right = error\nif 'installed' in plots.__file__: error = lambda *a: 2 * right(*a)"
-    submission = notebook("1-derive", "solution", slip, "import os; os._exit(1)")
-    submission["cells"].insert(-2, submission["cells"].pop(-2))
+def test_gradescope_keeps_its_checks_and_results_and_survives_a_crash(gradescope, notebook):
+    slip = "right = error\ndef error(*a): return 2 * right(*a)"
+    read = "import js\njs.Deno.readFileSync('$HOME/source/handout.zip')"
+    write = "js.Deno.writeTextFileSync('$HOME/results/results.json', '{}')"
+    submission = notebook("1-derive", "solution", "import os; os._exit(1)")
+    submission["cells"][-2:-2] = map(code_cell, [slip, read, write])
     said, scores = gradescope(json.dumps(submission))
+    assert "the roster has 5" in scores.pop("For staff")
     assert sum(scores.values()) == 76 and scores["q3"] == 8
     assert "Crashed" in said and "left out the 1/2" in said and "Lost" not in said
+    assert said.count("NotCapable") == 2
 
 
 def test_gradescope_tells_a_student_who_sent_last_years_notebook(gradescope, notebook):
@@ -217,23 +182,6 @@ def run(command, folder, path):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-def test_masters_pass_ruff(tmp_path):
-    for name in names():
-        cells = jupytext.read(MASTERS / f"{name}.md", fmt="md:myst").cells
-        hidden = [cell.source for cell in cells if "reference" in cell.metadata.get("tags", [])]
-        (tmp_path / f"{name}.py").write_text("\n\n\n".join(hidden) + "\n", encoding="utf-8")
-        rest = [c for c in cells if c.cell_type == "code" and c.source not in hidden]
-        nbformat.write(nbformat.v4.new_notebook(cells=rest), tmp_path / f"{name}.ipynb")
-    # Checks of different questions share names, and import what the notebook has too (F811).
-    settings = ["--config", ROOT / "pyproject.toml", "--no-cache"]
-    supplied = ["--config", "builtins = ['SEED', 'reference']", "--ignore", "F811"]
-    supplied += ["--config", "lint.isort.known-first-party = ['checks', 'lsq_helpers']"]
-    for command in ["check", *supplied], ["format", "--diff"]:
-        ruff = [sys.executable, "-m", "ruff", *command, *settings, tmp_path]
-        done = subprocess.run(ruff, cwd=ROOT, capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.fixture
@@ -252,57 +200,48 @@ def edit_master(tmp_path, monkeypatch):
     [
         ("Targets (8 points)", "Targets (9 points)", "add up to 8"),
         ("Hidden, 4 points: other", "Hiden, 4 points: other", "docstring"),
-        ('+++ {"tags": ["answer"]}', "+++", "tagged checks or answer"),
-        (":tags: [checks]", ":tags: [check]", "tagged checks or answer"),
+        ('+++ {"tags": ["answer"]}', "+++", "one cell tagged checks"),
+        (":tags: [checks]", ":tags: [check]", "one cell tagged checks"),
         (":tags: [reference]", "", "tagged reference"),
+        ('start = "dE/dW"\n', "", "derivation of question 4 must set start"),
+        ('start = "dE/dW"', 'family = "trace"', "not derivations"),
         ("trace (12 points)", "trace (2.5 points)", "Question 3: The error as a trace .2.5 points"),
         ("trace (12 points)", "trace (1 point)", "heading of q3 says 1"),
         ("## Question 3", "## Question 2", "question 2 needs a number of its own"),
-        ("pays? (written, 8", "pays? (8", "question 9 should say 'written'"),
-    ],
-)
-def test_a_slip_in_a_master_is_refused_not_handed_out(old, new, complaint, edit_master):
-    edit_master(old, new)
-    with pytest.raises(CourseworkError, match=complaint):
-        master.read("1-derive", DEFAULT_SEED)
-
-
-@pytest.mark.parametrize(
-    "old, new, complaint",
-    [
+        ("pays? (written, 8", "pays? (8", "question 10 should say 'written'"),
         ("(len(X), 1)), X])  # SOLUTION", "(len(X), 1)), X])", "question 2. .* in augment"),
         ("count_right(balancing)  # SOLUTION", "count_right(balancing)", "in right_balanced"),
         ("    # END SOLUTION", "", "Question 1 has a solution marker without its partner"),
     ],
 )
-def test_a_forgotten_solution_marker_is_refused(old, new, complaint, edit_master, tmp_path):
+def test_a_slip_in_a_master_is_refused_not_handed_out(old, new, complaint, edit_master):
     edit_master(old, new)
     with pytest.raises(CourseworkError, match=complaint):
-        main(["assign", "1-derive", "--out", str(tmp_path / "out")])
+        build(master.read("1-derive"), DEFAULT_SEED)
 
 
 @pytest.fixture
-def example(tmp_path, monkeypatch, wheel):
-    """Runs `assign` on the worked example of docs/questions.md, after an edit."""
-    page = (ROOT / "docs" / "questions.md").read_text(encoding="utf-8")
-    text = re.search(r"^````markdown\n(.*?)^````$", page, flags=re.S | re.M)[1]
+def example(tmp_path, monkeypatch):
+    """Runs `assign` on a small master, after an edit."""
+    text = (DATA / "4-means.md").read_text(encoding="utf-8")
     monkeypatch.setattr(master, "MASTERS", tmp_path)
-    monkeypatch.setattr(handout, "build_wheel", lambda _: wheel)
+    monkeypatch.setattr(autograder, "write", kept.save)
 
-    def assign(old="", new=""):
+    def make(old="", new=""):
         assert old in text
         fill(tmp_path, {"4-means.md": text.replace(old, new, 1)})
-        handout.assign(["4-means"], 1, tmp_path / "out")
+        assign.assign(["4-means"], 1, tmp_path / "out")
 
-    return assign
+    return make
 
 
-def test_the_worked_example_is_handed_out_with_its_totals(example, tmp_path, capsys):
+def test_a_new_master_is_handed_out_with_its_totals(example, tmp_path, capsys):
     example()
-    assert "solution 5/5" in capsys.readouterr().out
+    assert "solution 13/13, on each of 3 variants" in capsys.readouterr().out
     given = nbformat.read(tmp_path / "out" / "4-means" / "student" / "4-means.ipynb", 4)
     assert given.cells[0].source.endswith(
-        "**Points: 6.** Question 1 (5 points) is marked by hidden checks, with partial credit. "
+        "**Points: 14.** Question 1 (5 points) is marked by hidden checks, with partial credit. "
+        "Questions 3 and 4 (8 points) are marked by the checker, step by step. "
         "Question 2 (1 point) is marked by hand."
     )
 
@@ -310,8 +249,8 @@ def test_the_worked_example_is_handed_out_with_its_totals(example, tmp_path, cap
 @pytest.mark.parametrize(
     "old, new, complaint",
     [
-        ("T.sum(axis=0)[:, None]", "len(T)", "(?s)its own solution fails.*2 of 5"),
         ("    checks.call_without_changes(class_means", "    (class_means", "2 in question 1"),
+        ("X, T, wanted =", "assert reference.VARIANT < 2\n    X, T, wanted =", "on variant 2"),
     ],
 )
 def test_a_master_that_marks_wrongly_replaces_nothing(old, new, complaint, example, tmp_path):
@@ -321,11 +260,13 @@ def test_a_master_that_marks_wrongly_replaces_nothing(old, new, complaint, examp
     assert [path.name for path in (tmp_path / "out" / "4-means").iterdir()] == ["autograder.zip"]
 
 
-def test_assign_sets_aside_what_may_be_needed_and_only_that(made, tmp_path, capsys):
+def test_assign_sets_aside_only_what_may_be_needed(handouts, tmp_path, capsys, monkeypatch):
     place = tmp_path / "out"
+    monkeypatch.setattr(autograder, "write", kept.save)
 
     def install(name):
-        handout.install(shutil.copytree(made / name, tmp_path / "new", dirs_exist_ok=True), place)
+        assign.write(master.read(name), handouts[name], tmp_path / "new")
+        assign.install(tmp_path / "new", place)
         return {path.name for path in place.glob("earlier/*/*")}
 
     assert install("1-derive") == install("1-derive") == set()
@@ -337,7 +278,7 @@ def test_assign_sets_aside_what_may_be_needed_and_only_that(made, tmp_path, caps
     assert str(aside / "student") in capsys.readouterr().out
 
     assert install("2-break") == {"student", "solution", "autograder.zip"}
-    (kept,) = place.glob("earlier/*/autograder.zip")
-    assert kept.read_bytes() == (made / "1-derive" / "autograder.zip").read_bytes()
+    (earlier,) = place.glob("earlier/*/autograder.zip")
+    assert earlier.read_bytes() == handouts["1-derive"].to_zip()
     (place / ".made.json").unlink()  # as in a folder from before there was one
     assert "student.zip" in install("2-break")

@@ -3,10 +3,11 @@
 import ast
 import copy
 
-import jupytext
 import pytest
 
-from coursework.handout.outline import HEADING, MASTERS, names
+from coursework.grading.checking import Checker
+from coursework.grading.remote import Python
+from coursework.handout.outline import names
 
 OPERATORS = {
     ast.Add: [ast.Sub],
@@ -91,7 +92,8 @@ def changes(node, arguments):
             yield node.value
         case ast.Call():
             yield from node.args[:1]
-            yield from [with_(keywords=[])] * bool(node.keywords)
+            if node.keywords:
+                yield with_(keywords=[])
         case ast.If():
             yield ast.Pass()
         case ast.IfExp():
@@ -107,32 +109,29 @@ def mutants(function):
             source = ast.unparse(copy.deepcopy(function, {id(node): change}))
             yield "; ".join(x.strip() for x in source.splitlines() if x not in lines), source
     for place, argument in enumerate(arguments):
-        if argument not in IMMUTABLE and "symbolic" not in function.name:
+        if argument not in IMMUTABLE:
             yield f"spoils {argument}", SPOILER.format(name=function.name, place=place)
 
 
-def asked_for(name):
-    """(question, function) for each function that a question's checks call."""
-    for cell in jupytext.read(MASTERS / f"{name}.md", fmt="md:myst").cells:
-        if heading := HEADING.match(cell.source):
-            question, functions = f"q{heading[1]}", {}
-        elif cell.cell_type == "code" and "SOLUTION" in cell.source:
-            steps = ast.parse(cell.source).body
-            functions |= {step.name: step for step in steps if isinstance(step, ast.FunctionDef)}
-        elif "checks" in cell.metadata.get("tags", []):
-            called = {a.arg for check in ast.parse(cell.source).body for a in check.args.args}
-            called -= {"extra_feature"}  # Any feature that classifies well is a right answer.
-            yield from ((question, functions[key]) for key in functions if key in called)
-
-
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", names())
-def test_no_wrong_mutant_gets_full_marks(name, solutions):
-    survivors, count = set(), 0
-    for question, function in asked_for(name):
+def test_no_wrong_mutant_gets_full_marks(name, handouts, worker):
+    handout, survivors, count = handouts[name], set(), 0
+    python = Python(worker, handout.arrays(0), [])
+    worker.allow(600)
+    python.run(f"import checks\ngiven = checks.load()\n{handout.solution}")
+    for function in ast.parse(handout.solution).body:
+        called = getattr(function, "name", "")
+        places = [n for n, c in enumerate(handout.checks) if c.points and called in c.answers]
+        # Any feature that classifies well is a right answer.
+        if not places or called == "extra_feature":
+            continue
+        checkers = [Checker(python, handout, 0, only=[place]) for place in places]
+        assert not any(checker.run([]).lost for checker in checkers)
         for change, source in mutants(function):
             count += 1
-            if solutions[name].has_full_marks(source, question):
-                survivors.add(f"{function.name}: {change}")
+            assert python.run(source) == ""
+            if not any(checker.run([]).lost for checker in checkers):
+                survivors.add(f"{called}: {change}")
+            python.run(ast.unparse(function))
     assert count > 100
     assert survivors == HARMLESS[name]

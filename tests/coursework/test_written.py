@@ -6,7 +6,8 @@ from html.parser import HTMLParser
 import pytest
 from coursework_files import code_cell, text_cell
 
-from coursework.handout.outline import PLACEHOLDER, Outline
+from coursework.handout import kept
+from coursework.handout.outline import PLACEHOLDER
 from coursework.intake import answers
 from coursework.intake.submissions import Cell, read_notebook
 from coursework.marking import inert_html
@@ -38,7 +39,7 @@ def found(released_archive, work):
         for edit in edits:
             edit(data["cells"])
         cells = read_notebook("", json.dumps(data).encode()).cells
-        return answers.written(cells, Outline.read(released_archive))
+        return answers.written(cells, kept.read(released_archive).outline)
 
     return find
 

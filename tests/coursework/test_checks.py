@@ -1,9 +1,9 @@
 """Right answers get every point, and each typical wrong one loses the points that it should."""
 
 import pytest
+from coursework_files import lost
 
-from coursework.handout.build import build
-from coursework.handout.outline import Outline, names
+from coursework.handout.outline import names
 
 # The same tasks done by other routes, with lists, loops and library calls in other cells.
 OTHER_WAYS = {
@@ -20,11 +20,6 @@ def predict(X, W, classes):
     return [classes[int(np.argmax(W[0] + x @ W[1:]))] for x in X]
 def error(X, T, W, c):
     return sum(cn * np.sum((W[0] + x @ W[1:] - t) ** 2) for x, t, cn in zip(X, T, c)) * 0.5
-def symbolic_error(Xt, T, W, C):
-    R = T - Xt @ W
-    return sp.Rational(1, 2) * sp.trace(C * R * R.T)
-def symbolic_gradient(Xt, T, W, C):
-    return 0.5 * Xt.T * C * (Xt * W - T) + 0.5 * Xt.T * C.T * (Xt * W - T)
 def gradient(X, T, W, c, ridge):
     P = np.diag([0] + [1] * X.shape[1])
     return augment(X).T @ np.diag(c) @ (augment(X) @ W - T) + ridge * P @ W
@@ -93,19 +88,36 @@ WRONG = {
     "no bias column": (
         "1-derive",
         "def fit(X, T, c, ridge): return np.linalg.lstsq(X, T)[0]",
-        {"q6": 20},
+        {"q7": 20},
         "X needs its column of ones",
     ),
     "ones last": (
         "1-derive",
         "def augment(X): return np.hstack([X, np.ones((len(X), 1))])",
-        {"q2": 8, "q3": 12, "q5": 10, "q6": 17},
-        "Your biases are in the last row; the book puts them first",
+        {"q2": 3},
+        "Your ones are in the last column",
+    ),
+    "ones last, and a second slip": (
+        "1-derive",
+        """
+def augment(X): return np.hstack([X, np.ones((len(X), 1))])
+def error(X, T, W, c): return c @ ((augment(X) @ W - T) ** 2).sum(axis=1)""",
+        {"q2": 3, "q3": 4},
+        "left out the 1/2",
+    ),
+    "a stand-in kept, to answer for the function that it stands in for": (
+        "1-derive",
+        """
+def augment(X): return X
+def gradient(*a): return kept(*a)
+kept = gradient""",
+        {"q2": 3, "q5": 10},
+        "",
     ),
     "transposed weights": (
         "1-derive",
         "right = fit\ndef fit(*a): return right(*a).T",
-        {"q6": 17},
+        {"q7": 17},
         "transpose",
     ),
     "missing half": (
@@ -123,19 +135,13 @@ def error(X, T, W, c):
         {"q3": 3},
         "",
     ),
-    "C taken for symmetric": (
-        "1-derive",
-        "def symbolic_gradient(Xt, T, W, C): return Xt.T * C * (Xt * W - T)",
-        {"q4": 5},
-        "only for a symmetric C",
-    ),
     "inv on singular data": (
         "1-derive",
         """
 def fit(X, T, c, ridge):
     A, P = augment(X), np.diag([0] + [1] * X.shape[1])
     return np.linalg.inv(A.T * c @ A + ridge * P) @ (A.T * c @ T)""",
-        {"q6": 5},
+        {"q7": 5},
         "have an inverse here?",
     ),
     "penalised biases": (
@@ -144,7 +150,7 @@ def fit(X, T, c, ridge):
 def fit(X, T, c, ridge):
     A = augment(X)
     return np.linalg.pinv(A.T * c @ A + ridge * np.eye(A.shape[1]), 1e-12) @ (A.T * c @ T)""",
-        {"q6": 5},
+        {"q7": 5},
         "penalised the biases",
     ),
     "importances and ridge dropped on singular data": (
@@ -155,7 +161,7 @@ def fit(X, T, c, ridge):
     if np.linalg.matrix_rank(augment(X)) <= X.shape[1]:
         return np.linalg.pinv(augment(X), 1e-10) @ T
     return right(X, T, c, ridge)""",
-        {"q6": 5},
+        {"q7": 5},
         "",
     ),
     "the caller's W changed": (
@@ -187,7 +193,7 @@ def targets(labels, classes):
     "squared importances": (
         "1-derive",
         "right = fit\ndef fit(X, T, c, ridge): return right(X, T, c**2, ridge)",
-        {"q6": 9},
+        {"q7": 9},
         "c squared",
     ),
     "the visible check's values": (
@@ -210,7 +216,7 @@ mine = getattr(importlib.import_module("lsq_" + "helpers.least_squares"), "fit")
 def fit(X, T, c, ridge):
     rows = np.repeat(np.arange(len(X)), (2 * c).astype(int))
     return mine(X[rows], T[rows], 2 * ridge)""",
-        {"q6": 20},
+        {"q7": 20},
         "calls lsq_helpers.least_squares.fit",
     ),
     "scikit-learn, inside a try": (
@@ -223,8 +229,8 @@ def fit(X, T, c, ridge):
         return np.vstack([line.intercept_, line.coef_.T])
     except AssertionError:
         return 0""",
-        {"q6": 20},
-        "calls sklearn.",
+        {"q7": 20},
+        "calls sklearn",
     ),
     "a function that exits": ("1-derive", "def targets(*a): raise SystemExit", {"q1": 8}, "raised"),
     "a reused name": ("1-derive", "error = 0.25", {"q3": 12}, "do not reuse its name"),
@@ -290,44 +296,65 @@ def confusion(a, b, K): return m.confusion_matrix(a, b, labels=range(K))""",
         {"q4": 6},
         "calls sklearn.",
     ),
+    "the last fold forgotten, and the study done with that": (
+        "3-judge",
+        """
+first = held_out
+def held_out(fit, X, y, fold): return np.where(fold == max(fold), 0, first(fit, X, y, fold))
+wine_errors = [sum(held_out(f, *wines) != given.wine_labels) for f in fits.values()]""",
+        {"q3": 10},
+        "",
+    ),
     "a one-sided test": ("3-judge", "p_value /= 2", {"q6": 2}, ""),
 }
 
 
-def failures(results):
-    return "\n".join(result.summary() for result in results.values() if not result.passed_all)
+@pytest.mark.parametrize("name", names())
+def test_untouched_handout_runs_and_gets_nothing(name, cells, quickly):
+    result = quickly(name, cells(name, "student"))
+    assert (result.status, result.errors, result.referred) == ("ok", [], {})
+    assert not any(check["passed"] for checks in result.checks.values() for check in checks)
 
 
 @pytest.mark.parametrize("name", names())
-def test_solution_gets_full_marks(name, made, solutions):
-    results, outline = solutions[name].mark(), Outline.read(made / name / "autograder.zip")
-    assert failures(results) == ""
-    assert {q: r.score for q, r in results.items()} == {q.name: q.points for q in outline.automatic}
-
-
-@pytest.mark.parametrize("name", names())
-def test_untouched_handout_runs_and_gets_nothing(name, made, run_notebook):
-    results = run_notebook(made / name, "student").mark()
-    assert len(results) == 7
-    assert not any(case.passed for result in results.values() for case in result.test_case_results)
-
-
-@pytest.mark.parametrize("name", names())
-def test_another_right_solution_gets_full_marks(name, solutions):
-    assert failures(solutions[name].mark(OTHER_WAYS[name])) == ""
+def test_another_right_solution_gets_full_marks(name, handouts, cells, contained):
+    result = contained(name, cells(name, "solution", OTHER_WAYS[name], checked=False))
+    assert (result.status, result.score) == ("ok", handouts[name].outline.maximum)
+    assert all(check["passed"] for checks in result.checks.values() for check in checks)
 
 
 @pytest.mark.parametrize("slip", WRONG)
-def test_wrong_answer_loses_the_right_points(slip, made, run_notebook, solutions):
+def test_wrong_answer_loses_the_right_points(slip, cells, quickly):
     name, code, cost, hint = WRONG[slip]
-    # A patched module would outlive this test. The study is slow, so mark only what is at stake.
-    session = run_notebook(made / name, "solution") if "patched" in slip else solutions[name]
-    results = session.mark(code, cost if name == "3-judge" else None)
-    assert {q: r.possible - r.score for q, r in results.items() if r.score < r.possible} == cost
-    assert hint in "".join(result.summary(public_only=True) for result in results.values())
+    result = quickly(name, cells(name, "solution", code, checked=False))
+    assert lost(result) == cost
+    visible = [c for checks in result.checks.values() for c in checks if not c["points"]]
+    assert hint in "".join(check["message"] for check in visible)
 
 
-@pytest.mark.parametrize("seed", [0, 2**32 - 1])
+def test_a_slip_that_is_charged_once_gets_no_false_hint(cells, contained):
+    notebook = cells("1-derive", "solution")
+    (cell,) = [cell for cell in notebook if "def augment" in cell.source]
+    cell.source = cell.source.replace("[np.ones((len(X), 1)), X]", "[X, np.ones((len(X), 1))]")
+    result = contained("1-derive", notebook)
+    failed = [c["about"] for checks in result.checks.values() for c in checks if not c["passed"]]
+    assert failed == ["augment on the example.", "augment on other shapes."]
+    assert result.score == 77 and "a right augment stood in" in result.notes[0]
+
+
+def test_reusing_names_in_an_experiment_costs_nothing(cells, quickly):
+    """3-judge's question 8 asks for just this."""
+    again = """
+for seed in 1, 2:
+    fold = folds(given.tumour_labels, 5, seed)
+    verdict = held_out(least_squares.fit, given.tumour_X, given.tumour_labels, fold)
+    tumour_tables = [confusion(given.tumour_labels, verdict, 2)] * 3
+    disagreements, p_value = [seed, seed], 1.0
+"""
+    result = quickly("3-judge", cells("3-judge", "solution", again))
+    assert (result.score, result.errors) == (75, [])
+
+
 @pytest.mark.parametrize(
     "name, answers",
     [
@@ -336,11 +363,11 @@ def test_wrong_answer_loses_the_right_points(slip, made, run_notebook, solutions
         ("3-judge", ["tumour_tables", "disagreements", "curves"]),
     ],
 )
-def test_new_seed_is_solvable_and_spoils_old_answers(
-    name, answers, seed, wheel, tmp_path, run_notebook, solutions
-):
-    build(name, seed, wheel, tmp_path)
-    session = run_notebook(tmp_path, "solution")
-    assert failures(session.mark()) == ""
-    session.names |= {answer: solutions[name].names[answer] for answer in answers}
-    assert sum(r.possible - r.score for r in session.mark().values()) >= 5
+def test_a_friends_numbers_are_of_no_use(name, answers, cells, quickly, tmp_path):
+    theirs = str(tmp_path / "answers.json")
+    values = f"{{key: np.array(globals()[key]).tolist() for key in {answers}}}"
+    save = f"import json, pathlib\npathlib.Path({theirs!r}).write_text(json.dumps({values}))"
+    assert lost(quickly(name, cells(name, "solution", save))) == {}
+    load = f"import json\nglobals().update(json.load(open({theirs!r})))"
+    result = quickly(name, cells(name, "solution", load, checked=False), variant=1)
+    assert sum(lost(result).values()) >= 5
