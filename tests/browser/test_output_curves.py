@@ -168,3 +168,4 @@ def test_squares_show_what_a_far_point_and_copies_of_a_class_do(show):
     four = Driver(show(live.OutputCurves(x[:4], labels[:4], controls=["copies"])))
     four.root.get_by_role("slider").fill("10")
     assert "The boundary is at 0.881." in four.text(".lsq-curves-reading")
+    assert "1 of 22 wrong" in four.text(".lsq-curves-title")

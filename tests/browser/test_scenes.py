@@ -32,7 +32,7 @@ def test_outliers_lever_least_squares_alone(new_page, tmp_path):
     page = new_page(**TALL)
     (planes,) = show_together(page, tmp_path, [live.OutputPlanes(X, labels, far)])
     assert "6 of 120 wrong (ringed). The outliers turn the boundary by 40°" in planes.text("p")
-    assert "would be at 3.0 here" in labels_of(planes)
+    assert "would be 3.0 here" in labels_of(planes)
 
     planes.drag(planes.position(110), planes.position(110, list(X[110] + [-2, -1.5])))
     shift = np.array(planes.state["points"]) - X
@@ -74,6 +74,8 @@ def test_the_view_turns_and_comes_back(new_page, tmp_path):
     first = planes.state
     assert np.array(first["outputs"])[:, 1] == pytest.approx(np.full(180, 1 / 3))
     assert "class 2:\nnever on top" in labels_of(planes)
+    assert "level,\nat 0.33" in labels_of(planes) and "cross\nat 0.33" in labels_of(planes)
+    assert "No part of the floor goes to class 2" in planes.text("p")
 
     planes.drag(bare_spot(planes), bare_spot(planes, 50, 20))
     page.keyboard.press("s")
@@ -88,7 +90,7 @@ def test_the_view_turns_and_comes_back(new_page, tmp_path):
     origin, right, up = (np.array(planes.position(0, at)) for at in ([0, 0], [1, 0], [0, 1]))
     assert right - origin == pytest.approx([(origin - up)[1], 0], abs=1e-3)
     planes.drag(planes.position(70), planes.position(70, list(X[70] + 1)))
-    assert "Never on top" not in planes.text("p")
+    assert "No part of the floor" not in planes.text("p")
     planes.press("Reset")
     page.wait_for_function(f"({elevation})() === {first['elevation']}")
     assert np.array(planes.state["points"]) == pytest.approx(X)

@@ -2,7 +2,7 @@
 
 import { button, choice, slider, swatch } from "../../kit/controls.js";
 import { html, set, setText } from "../../kit/dom.js";
-import { makeDraggable } from "../../kit/dragging.js";
+import { makeDraggable, nearest } from "../../kit/dragging.js";
 import { defineFigure } from "../../kit/figure.js";
 import { clamp, extent, format, snap } from "../../kit/scales.js";
 import { stamp } from "../../kit/theme.js";
@@ -129,7 +129,15 @@ export const render = defineFigure("output-curves", "Output curves", (figure) =>
     if (squared) {
       // The squares take the place of the probe, and a point can be dragged by its target of 1.
       const position = (/** @type {number} */ n) => [plot.x(scene.x[n]), plot.y(1)];
-      makeDraggable(figure, plot, { ...points, position }, grip);
+      /** @type {(px: number, py: number, touch: boolean) => number | null} */
+      const pick = (px, py, touch) => {
+        // A fingertip covers the neighbours of the point that the hint offers, and means that one.
+        const offered = scene.x.length - 1;
+        const [x, y] = position(offered);
+        if (touch && hinted.points && !repeated && Math.hypot(px - x, py - y) < 12) return offered;
+        return nearest({ count: points.count, position }, px, py, touch ? 20 : 12);
+      };
+      makeDraggable(figure, plot, { ...points, position, pick }, grip);
       continue;
     }
 

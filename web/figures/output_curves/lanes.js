@@ -28,13 +28,14 @@ export class Lanes extends Plot {
       .slice(0, K)
       .map((fill) => svg("path", { fill, "fill-opacity": 0.88 }));
     this.words = svg("g", { class: "lsq-curves-winner" });
+    this.copies = svg("g", { class: "lsq-curves-winner" });
     this.rules = svg("path", { class: "lsq-grid" });
     this.rings = svg("path", { class: "lsq-curves-wrong" });
     this.halo = svg("path", { class: "lsq-ring" });
     this.guide = svg("path", { class: "lsq-curves-probe" });
     this.hint = svg("text", { class: "lsq-label lsq-hint", "text-anchor": "end" });
     this.marks.append(this.rules, ...this.tints, ...this.badges, this.guide, ...this.points);
-    this.marks.append(this.words, this.rings, this.halo, this.hint);
+    this.marks.append(this.words, this.copies, this.rings, this.halo, this.hint);
     this.element.classList.add("lsq-curves-lanes");
     this.rows = this.points.map((_, k) => (k + 0.5) * LANE);
   }
@@ -82,6 +83,15 @@ export class Lanes extends Plot {
     this.words.replaceChildren(...words);
     for (const [k, tint] of this.tints.entries()) set(tint, { d: tints[k] });
     for (const [k, badge] of this.badges.entries()) set(badge, { d: badges[k] });
+  }
+
+  /**
+   * @param {number[][]} pixels of the points that are repeated
+   * @param {number} copies of each
+   */
+  drawCopies(pixels, copies) {
+    const tags = pixels.map(([x, y]) => svg("text", { x: x + 19, y: y + 4 }, `×${copies}`));
+    this.copies.replaceChildren(...tags);
   }
 
   /**

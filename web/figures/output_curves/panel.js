@@ -60,6 +60,8 @@ export function curvePanel(model, palette, names, squared) {
   element.append(html("div", { class: "lsq-curves-reading" }, equation, note, masking));
 
   const height = (/** @type {number} */ y) => clamp(plot.y(y), -1e4, 1e4);
+  /** @type {(k: number, scene: Scene) => number} only the last class is repeated */
+  const copiesOf = (k, { copies }) => (k === names.length - 1 ? copies : 1);
 
   /**
    * @param {Curves | null} curves
@@ -90,15 +92,22 @@ export function curvePanel(model, palette, names, squared) {
     lanes.drawStrip(won, names);
     lanes.drawPoints(pixels, labels, curves?.wrong ?? []);
     equation.style.visibility = curves ? "" : "hidden";
-    const N = labels.length.toLocaleString("en");
-    setText(score, curves ? `${curves.errors.toLocaleString("en")} of ${N} wrong` : "no fit");
+    lanes.drawCopies(
+      pixels.filter((_, n) => copiesOf(labels[n], scene) > 1),
+      scene.copies,
+    );
+    /** @type {(some: number[]) => string} how many points have these labels, with their copies */
+    const total = (some) => some.reduce((n, k) => n + copiesOf(k, scene), 0).toLocaleString("en");
+    const [N, errors] = [labels, labels.filter((_, n) => curves?.wrong[n])].map(total);
+    setText(score, curves ? `${errors} of ${N} wrong` : "no fit");
     if (!curves || !won) {
       for (const line of [note, masking]) setText(line, "");
       return;
     }
     const right = new Set(labels.filter((_, n) => !curves.wrong[n]));
     const masked = names.filter((_, k) => !won.includes(k) && !right.has(k));
-    const count = curves.outside ? `${curves.outside.toLocaleString("en")} of ${N} points` : "";
+    const strayed = labels.filter((_, n) => curves.Y.some((y) => strays(y[n])));
+    const count = curves.outside ? `${total(strayed)} of ${N} points` : "";
     const outside = `${count || "No point"} ${curves.outside > 1 ? "have" : "has"} an output outside [0, 1].`;
     setText(note, squared ? drawSquares(curves, pixels, scene) : outside);
     const tie = crossing(curves, ...plot.x.domain);
@@ -112,7 +121,10 @@ export function curvePanel(model, palette, names, squared) {
    * Returns a sentence that gives the error.
    * @type {(curves: Curves, pixels: number[][], scene: Scene) => string}
    */
-  function drawSquares(curves, pixels, { labels, copies, hinted }) {
+  function drawSquares(curves, pixels, scene) {
+    const { labels, copies, hinted } = scene;
+    /** @type {number[][][]} two corners of each square, for the labels to keep off */
+    const boxes = [];
     const drawn = { squares: "", ties: "", aims: "" };
     const dot = stamp("o", 3.5);
     let error = 0;
@@ -124,9 +136,13 @@ export function curvePanel(model, palette, names, squared) {
         const [from, to] = [plot.y(target), height(target + residual)];
         const side = Math.abs(to - from);
         drawn.squares += `M${px} ${Math.min(from, to)}h${side}v${side}h${-side}z`;
+        boxes.push([
+          [px, from],
+          [px + side, to],
+        ]);
         drawn.ties += `M${px} ${from}V${to}`;
         drawn.aims += dot(px, from);
-        error += ((labels[n] === names.length - 1 ? copies : 1) * residual ** 2) / 2;
+        error += (copiesOf(labels[n], scene) * residual ** 2) / 2;
       }
     }
     set(squares, { d: drawn.squares });
@@ -143,7 +159,7 @@ export function curvePanel(model, palette, names, squared) {
     });
     const at = [pixels[pixels.length - 1][0], plot.y(1)];
     const offer = { text: "drag this point →", at, offset: [34, 22], kind: "hint" };
-    label?.(hinted ? [...tags, offer] : tags);
+    label?.(hinted ? [...tags, offer] : tags, boxes);
     const counting = copies > 1 ? ", counting every copy," : "";
     return `Half the area of the squares${counting} is ${fixed(error)}.`;
   }

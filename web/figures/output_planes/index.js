@@ -159,6 +159,7 @@ export const render = defineFigure("output_planes", "The outputs as planes", (fi
     save();
   });
   const reset = button("Reset", () => {
+    grip.chosen = null;
     restart(structuredClone(first));
     stage.glide(firstView);
     save();
@@ -230,7 +231,7 @@ export const render = defineFigure("output_planes", "The outputs as planes", (fi
     }
     const hidden = buried(scene, sheets);
     const lost = names.filter((_, k) => hidden[k]);
-    if (lost.length) said.push(`Never on top, on this floor: ${lost.join(", ")}.`);
+    if (lost.length) said.push(`No part of the floor goes to ${lost.join(" or ")}.`);
     return said.join(" ");
   }
 

@@ -100,7 +100,9 @@ export function picture(parent, { colours, markers }, K) {
     }
     const wrong = places.filter((_, n) => sheets?.wrong[n]);
     set(rings, { d: marks("o", size + 3, wrong.map(pixel)) });
-    set(halo, { d: marks("o", size + 3, scene.held.map(pixel)) });
+    // One mat under them all, because a ring round a point means "misclassified".
+    const mat = scene.held.length ? rectangleRound(scene.held, angleOf(scene.ground), 0.06) : [];
+    set(halo, { d: mat.length ? `${line(mat)}z` : "" });
 
     const rules = gridLines(scene);
     set(grid, { d: rules.map(({ ends }) => line(ends)).join("") });
@@ -241,15 +243,17 @@ export function lever({ without, cluster, tied, pixel, heights, pivot }, sheets)
  * @param {Scene} scene
  */
 export function shelvesOf({ groups, places, labels, tied, ground }) {
-  const angle = Math.atan2(ground[1][1] - ground[0][1], ground[1][0] - ground[0][0]);
   return groups
     .filter((group) => group.every((n) => labels[n] === labels[group[0]]))
     .map((group) => {
       const own = group.map((n) => places[n]);
-      const rim = rectangleRound(own, angle, group.length > 1 ? 0.025 : 0.09);
+      const rim = rectangleRound(own, angleOf(ground), group.length > 1 ? 0.025 : 0.09);
       return { rim, middle: mean(own), target: Number(labels[group[0]] === tied) };
     });
 }
+
+/** @type {(rectangle: Polygon) => number} the direction of its first side, in radians */
+const angleOf = ([from, to]) => Math.atan2(to[1] - from[1], to[0] - from[0]);
 
 /** @type {(marker: string, size: number, pixels: number[][]) => string} */
 function marks(marker, size, pixels) {

@@ -42,7 +42,7 @@ export function callouts(scene, { names, axes }, grab) {
     found.push({
       text,
       at: furthest(grab.map(onFloor), [0, 1]),
-      offset: scene.cluster ? [0, 16] : [26, 10],
+      offset: scene.cluster ? [0, 16] : [48, 10],
       kind: "hint",
     });
   }
@@ -76,7 +76,7 @@ function inTheAir(scene, sheets, names) {
   const moved = lever(scene, sheets);
   if (moved) {
     const { from, to, before, after } = moved;
-    const text = `without the outliers, this\nsheet would be at ${fixed(before, 1)} here`;
+    const text = `without the outliers,\n${y(tied)} would be ${fixed(before, 1)} here`;
     found.push({ text, at: from, offset: [-14, -1], kind: "output" });
     const target = Number(scene.clusterLabel === tied);
     const [fault, way] = before > after ? ["high", "down"] : ["low", "up"];
@@ -109,12 +109,22 @@ function inTheAir(scene, sheets, names) {
     });
   }
 
-  const tops = boundaries(ground, sheets.linear)
-    .flat()
-    .map((at) => pixel(at, Math.max(...sheets.linear.map((_, k) => sheets.height(k, at)))));
+  const level = common(ground.map((corner) => sheets.height(tied, corner)));
+  if (level && !sheets.curved) {
+    const edge = ground.map((corner) => pixel(corner, sheets.height(tied, corner)));
+    const at = furthest(edge, [-1, 0]);
+    found.push({ text: `${y(tied)} is level,\nat ${level}`, at, offset: [-4, 0], kind: "output" });
+  }
+
+  const ends = boundaries(ground, sheets.linear).flat();
+  const heights = ends.map((at) => Math.max(...sheets.linear.map((_, k) => sheets.height(k, at))));
+  const tops = ends.map((at, i) => pixel(at, heights[i]));
+  // A level sheet is masked because the others cross no lower than it, so say how high that is.
+  const crossing =
+    level && common(heights) ? `sheets cross\nat ${common(heights)}` : "sheets cross";
   // The end of the crossing that is likelier to be clear of points.
   const [way, offset] = names.length > 2 ? [1, [18, 22]] : [-1, [0, -24]];
-  if (tops.length) found.push({ text: "sheets cross", at: furthest(tops, [0, way]), offset });
+  if (tops.length) found.push({ text: crossing, at: furthest(tops, [0, way]), offset });
 
   const misses = places.map((place, n) => {
     const [target, output] = [Number(labels[n] === tied), sheets.height(tied, place)];
@@ -132,6 +142,12 @@ function inTheAir(scene, sheets, names) {
     found.push({ text, at: named.halfway, offset: [-24, 0], kind: "residual" });
   }
   return found;
+}
+
+/** @type {(heights: number[]) => string | null} the height as printed, if all print alike */
+function common(heights) {
+  const printed = new Set(heights.map((height) => fixed(height)));
+  return printed.size === 1 ? [...printed][0] : null;
 }
 
 /** @type {(pixels: number[][], way: number[]) => number[]} */

@@ -186,7 +186,7 @@ export const render = defineFigure("projection", "Least squares as a projection"
     for (const [n, end] of ends.entries()) {
       // On the side away from the targets' arrow.
       const offset = [pixel(end)[1] < pixel(ORIGIN)[1] ? -3 : 3, outward(end)[1]];
-      words.push({ text: `point ${n + 1}`, at: pixel(end), offset, kind: "hint" });
+      words.push({ text: `axis ${n + 1}`, at: pixel(end), offset, kind: "hint" });
     }
     label(words);
   }
