@@ -1,5 +1,6 @@
 """Keep every page light, and free of requests to other hosts."""
 
+import re
 import shutil
 from importlib.metadata import distribution
 from pathlib import Path
@@ -10,6 +11,9 @@ from sphinx.application import Sphinx
 _MATHJAX = "sphinx-mathjax-offline/static/mathjax"
 # Jupyter Book loads these on every page, and the book uses none of them.
 _UNUSED = ("thebe", "THEBE", "design-tabs", "sphinx-design", "toggle")
+# Most of MyST-NB's style sheet is 512 rules for the extended colours of a terminal,
+# which no page uses.
+_TERMINAL_COLOUR = re.compile(r"div\.highlight \.-Color\[class\*=-(?:BG)?C\d+\] \{[^}]*\}\s*")
 
 
 def _finish_static(app: Sphinx, error: Exception | None) -> None:
@@ -24,6 +28,9 @@ def _finish_static(app: Sphinx, error: Exception | None) -> None:
     shutil.copy(source / "ui" / "safe.js", target / "ui")  # For the TeX in an opened file.
     # Without this 1.5 MB script the theme draws the same icons from its web font.
     Path(app.outdir, "_static", "scripts", "fontawesome.js").write_bytes(b"")
+    for sheet in Path(app.outdir, "_static").glob("mystnb.*.css"):
+        rules = sheet.read_text(encoding="utf-8")
+        sheet.write_text(_TERMINAL_COLOUR.sub("", rules), encoding="utf-8")
 
 
 def _drop_unused(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
