@@ -14,10 +14,11 @@ from pypdf import PdfReader
 
 from . import book, chromium, notebooks
 
-_ONLINE_ONLY = {"download", "progress"}
+_ONLINE_ONLY = {"download", "practice", "progress"}
 # Folded code, and with it the equation that a folded check would say again.
 _UNPRINTED = (
-    "script, .headerlink, .cell details.hide, .tag_hide-input .lsq-display:has(+ .lsq-checked)"
+    "script, .headerlink, section:has(> [data-lsq-practice]),"
+    " .cell details.hide, .tag_hide-input .lsq-display:has(+ .lsq-checked)"
 )
 
 
@@ -103,6 +104,11 @@ def _take_solutions(article: Any) -> str:
     for solution in article.select("details.solution"):
         title = html.escape(solution.find_previous(["h2", "h3"]).get_text())
         solution.summary.extract()
+        if hint := solution.find_previous_sibling("details", class_="hint"):
+            hint.summary.extract()
+            hint.p.insert(0, "Hint. ")
+            solution.insert(0, hint.extract())
+            hint.unwrap()
         taken.append(f"<h3>{title}</h3>{solution.extract().decode_contents()}")
     return "".join(taken)
 

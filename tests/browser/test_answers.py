@@ -151,25 +151,36 @@ def test_no_problem_comes_twice_until_all_have_come(page, site):
     expect(problem.get_by_role("textbox").first).to_have_value("7")
 
 
-def test_a_test_survives_a_reload_and_says_what_to_reread(page, site):
-    visit(page, site, "practice")
+def test_a_test_survives_a_reload_and_says_what_to_reread(page, hosted):
+    page.goto(f"{hosted}chapters/practice.html")
     press(page, "Test me")
     test = page.locator("#test-yourself")
     paper = test.locator(PROBLEM)
     expect(paper).to_have_count(6)
     keys = [each.get_attribute("data-lsq-problem") for each in paper.all()]
     assert len({key.split("/")[0] for key in keys}) == 6
-    for each in paper.all()[1:]:
+    for each in paper.all()[1:-1]:
         solve(each)
     page.reload()
     expect(paper).to_have_count(6)
     expect(test.get_by_text("Worked solution").first).to_be_hidden()
     expect(test.get_by_text("✓")).to_have_count(0)
-    press(page, "Mark my test")
+    expect(paper.last).not_to_contain_text("Get to")
+    paper.last.get_by_role("textbox").fill(problem_in(paper.last).derivation.lines)
+    press(page, "Mark my test")  # Before Python can have started.
     result = test.locator(".lsq-test-result")
-    expect(result).to_contain_text("5 of 6 right")
+    expect(result).to_contain_text("5 of 6 right", timeout=300_000)
     expect(result.get_by_role("listitem")).to_have_count(1)
     assert ".html#" in result.get_by_role("link").first.get_attribute("href")
     press(page, "Test me again")
     expect(test.get_by_role("button", name="5 of 6")).to_be_visible()
     assert not {each.get_attribute("data-lsq-problem") for each in paper.all()} & set(keys)
+
+
+def test_the_bishop_page_ends_with_three_problems(page, site):
+    visit(page, site, "bishop")
+    three = page.locator(f"article > section > section:last-of-type {PROBLEM}")
+    expect(three).to_have_count(3)
+    solve(three.last)
+    press(three.last, "Check")
+    expect(three.last).to_have_attribute("data-solved", "")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import problems
+from lsq_checker import check_steps
 from lsq_helpers import least_squares, model
 from problems.exercises import ENTERED
 from tools.extension.exercises import COUNT
@@ -83,6 +84,32 @@ def test_masking():
         losers = {f"class {k + 1}" for k in {0, 1, 2} - set(model.classify(grid, W).tolist())}
         assert losers == {masked} - {"none of them"}
     assert len({problem.parts[1].answer for problem in published("masking")}) == 4
+
+
+def one_of_each(name, kind):
+    """The checker takes its time, so it is given one problem of each kind."""
+    return {kind(problem): problem for problem in published(name)}.values()
+
+
+@pytest.mark.parametrize("name", ["derive-gradient", "derive-minimiser"])
+def test_the_checker_accepts_each_derivation_and_not_its_start(name):
+    for problem in one_of_each(name, lambda p: p.derivation.given.partition("E =")[0]):
+        d = problem.derivation
+        task = {"given": d.given, "start": d.start, "goal": d.goal}
+        task["milestones"] = "\n".join(d.milestones)
+        assert check_steps(d.lines, **task).solved, d.lines
+        begun = check_steps("\n".join(d.lines.splitlines()[:2]), **task)
+        assert not begun.solved and begun.report()["task"]["milestones"][0]["reached"], d.lines
+
+
+def test_the_checker_finds_each_slip_on_its_line():
+    for problem in one_of_each("find-the-slip", lambda p: p.solution.partition("\n")[0]):
+        data, line = problem.data, int(problem.parts[0].answer[-1])
+        lines = data["lines"].splitlines()[:line]
+        if line > 2:
+            lines.insert(2, "dE/dW = 0")
+        result = check_steps("\n".join(lines), given=f"{data['given']}\nE = {data['error']}")
+        assert result.report()["first_wrong"] == len(lines), lines
 
 
 @pytest.mark.parametrize("name", NUMERICAL)

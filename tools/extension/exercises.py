@@ -17,6 +17,8 @@ from problems.exercises import ENTERED
 from tools import problem_json, web
 from tools.lsq_kernel import tex
 
+from .cells import add_pad
+
 # Of each family. The page fetches one file at a time, by the first character of a problem's id.
 COUNT = 300
 _SHELVES = "0123456789abcdef"
@@ -71,7 +73,6 @@ def _add_problems(app: Sphinx, page: str, template: str, context: dict[str, Any]
     families = {
         name: {"title": family.title, "derived": bool(problems.for_practice(name, 1)[0].derivation)}
         for name, family in problems.FAMILIES.items()
-        if not name.startswith("derive")
     }
     version = app.config.lsq_problems_version
     about = {"page": page.rpartition("/")[2], "version": version, "shelves": _SHELVES}
@@ -79,6 +80,8 @@ def _add_problems(app: Sphinx, page: str, template: str, context: dict[str, Any]
     shutil.copytree(
         _bank(Path(app.outdir).parent / "problems", version), _folder(app), dirs_exist_ok=True
     )
+    if any(name not in families or families[name]["derived"] for name in wanted):
+        add_pad(app)
     _add_script(app, "practice.js")
 
 

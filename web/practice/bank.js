@@ -1,5 +1,6 @@
 /** The problems that the build made, and which of them this reader has met. */
 
+import { loadScript } from "../cells/assets.js";
 import { Store } from "../kit/storage.js";
 
 /**
@@ -16,30 +17,16 @@ export const work = new Store("lsq-practice:");
 export const tests = new Store("lsq-test:");
 const shown = new Store("lsq-shown:");
 
-/** @type {Map<string, Promise<Problem[]>>} */
-const fetched = new Map();
-
 /**
  * A page on disk can load a script, but cannot fetch a file.
  * @param {string} family
  * @param {string} shelf
+ * @returns {Promise<Problem[]>}
  */
-function fetchShelf(family, shelf) {
-  const src = new URL(`${family}-${shelf}.js?v=${version}`, FOLDER).href;
-  /** @type {Promise<Problem[]>} */
-  const problems =
-    fetched.get(src) ??
-    new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src });
-      script.onload = () => resolve(/** @type {any} */ (script).problems ?? []);
-      script.onerror = () => {
-        fetched.delete(src);
-        reject(new Error("The problems could not be fetched. Check the connection."));
-      };
-      document.head.append(script);
-    });
-  fetched.set(src, problems);
-  return problems;
+async function fetchShelf(family, shelf) {
+  /** @type {any} */
+  const script = await loadScript(new URL(`${family}-${shelf}.js?v=${version}`, FOLDER));
+  return script.problems ?? [];
 }
 
 /** @param {string} key */

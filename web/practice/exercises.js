@@ -1,11 +1,11 @@
 /** A chapter's exercises take an answer and mark it, keep a prediction, and borrow figures. */
 
+import { typeset } from "../cells/typeset.js";
 import { html, set } from "../kit/dom.js";
 import { Store } from "../kit/storage.js";
 import { Answer } from "./answer.js";
 import { offerFigures } from "./borrowing.js";
 import { save } from "./saving.js";
-import { typeset } from "./typeset.js";
 
 /** @type {{page: string, parts: Record<string, Part[]>}} */
 const { page, parts } = JSON.parse(document.getElementById("lsq-exercises")?.textContent ?? "");

@@ -1,15 +1,15 @@
 /** One practice problem: its question, the reader's answer, and its worked solution. */
 
+import { typeset } from "../cells/typeset.js";
 import { html, set } from "../kit/dom.js";
 import { Answer } from "./answer.js";
 import { families, familyOf, page, work } from "./bank.js";
 import { save } from "./saving.js";
-import { typeset } from "./typeset.js";
 
 export class ProblemView {
   /** @type {Answer | undefined} */
   #answer;
-  /** @type {any} */
+  /** @type {ReturnType<typeof lsqPad.mount> | undefined} */
   #pad;
 
   /**
@@ -20,6 +20,7 @@ export class ProblemView {
    */
   constructor(host, problem, { heading = "", test, blank = false } = {}) {
     const { key, parts, derivation } = problem;
+    this.key = key;
     const { title } = families[familyOf(key)];
     const question = html("div");
     question.innerHTML = problem.question;
@@ -42,16 +43,16 @@ export class ProblemView {
       set(this.element, { "data-solved": now.solved });
     };
     if (derivation) {
-      const blank = derivation.task.start.includes("=") ? "..." : "= ...";
-      const start = `${derivation.task.start}\n${blank}`;
-      const help = test ? {} : { hint: derivation.hint, solution: derivation.lines };
-      const label = `Your derivation: ${title}`;
-      this.#pad = /** @type {any} */ (window).lsqPad.mount(entry, {
-        text: start,
-        task: derivation.task,
-        label,
-        changed,
-        ...help,
+      const { task, hint, lines } = derivation;
+      const text = `${task.start}\n${task.start.includes("=") ? "..." : "= ..."}`;
+      this.#pad = lsqPad.mount(entry, {
+        text,
+        task,
+        hideGoal: true,
+        saved: blank ? null : asPadWork(work.get(key)),
+        label: `Your derivation: ${title}`,
+        changed: (now) => changed(now.text === text ? { text: "", solved: false } : now),
+        ...(test ? {} : { hint, solution: lines }),
       });
     } else {
       this.#answer = new Answer(parts, changed);
@@ -63,18 +64,31 @@ export class ProblemView {
     const restore = () => {
       const record = work.get(key);
       this.#answer?.restore(record);
-      if (typeof record?.text === "string") {
-        this.#pad?.restore({ text: record.text, solved: record.solved === true });
-      }
       set(this.element, { "data-solved": record?.solved === true });
     };
     if (!blank) restore();
-    this.stopWatching = work.watch((written) => written === key && restore());
+    this.stopWatching = work.watch((written) => {
+      if (written !== key) return;
+      restore();
+      const theirs = asPadWork(work.get(key));
+      if (theirs) this.#pad?.restore(theirs);
+    });
     typeset(question);
     if (this.#answer) typeset(entry);
   }
 
-  /** Mark whatever is entered. */
+  /** Wait for a derivation's verdict. It may have been typed while Python was still on its way. */
+  async settled() {
+    const pad = this.#pad;
+    if (!pad || pad.solved || !work.get(this.key)) return;
+    await new Promise((resolve) => {
+      const look = () => pad.element.hasAttribute("data-verdict") && resolve(null);
+      new MutationObserver(look).observe(pad.element, { attributeFilter: ["data-verdict"] });
+      look();
+    });
+  }
+
+  /** Mark whatever is entered, and say whether it is right. */
   mark() {
     this.#answer?.check();
     return this.#answer ? this.#answer.work.solved : Boolean(this.#pad?.solved);
@@ -96,6 +110,14 @@ export class ProblemView {
     window.MathJax?.typesetClear?.([this.element]);
     this.element.remove();
   }
+}
+
+/** @param {any} record as stored. It may have come from a file, so nothing in it is trusted. */
+function asPadWork(record) {
+  if (typeof record?.text !== "string") return null;
+  const { text, solved, right } = record;
+  const sound = typeof right?.text === "string" && typeof right.verdict === "string";
+  return { text, solved: solved === true, right: sound ? right : undefined };
 }
 
 /** @param {string} markup */

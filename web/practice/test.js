@@ -1,5 +1,6 @@
 /** "Test me": six problems of different kinds, marked together at the end. */
 
+import { FROM_DISK } from "../cells/assets.js";
 import { html } from "../kit/dom.js";
 import { families, familyOf, find, fresh, inOrder, isKey, page, shuffled, tests } from "./bank.js";
 import { button, notice } from "./controls.js";
@@ -61,7 +62,12 @@ export class Test {
     });
   }
 
-  #mark() {
+  async #mark() {
+    await new Promise((resolve) => {
+      const skip = button("Mark the test without it", () => resolve(null));
+      this.#foot.replaceChildren("Waiting for the checker to finish with your derivation…", skip);
+      Promise.all(this.#views.map((view) => view.settled())).then(resolve);
+    });
     const right = this.#views.map((view) => view.mark());
     const text = `${score(right)} right`;
     save(tests, this.#key, { ...tests.get(this.#key), text, right }, this.#paper);
@@ -136,7 +142,7 @@ function sittings() {
 function kinds() {
   const names = Object.keys(families);
   const derivations = shuffled(names.filter((name) => families[name].derived));
-  const derived = location.protocol === "file:" ? [] : derivations.slice(0, 1);
+  const derived = FROM_DISK ? [] : derivations.slice(0, 1);
   const entered = names.filter((name) => !families[name].derived);
   const chosen = shuffled(entered).slice(0, SIZE - derived.length);
   return [...entered.filter((name) => chosen.includes(name)), ...derived];
