@@ -14,6 +14,5 @@ ROLE_COLOURS = {"target": "darkcyan", "output": "mediumorchid", "residual": "cri
 
 # The book's two main models. ``models.MODELS`` has them all.
 _PAIR = (MODELS["least_squares"], MODELS["logistic"])
-MODEL_NAMES = {row.key: row.name for row in _PAIR}
 MODEL_COLOURS = {row.key: row.colour for row in _PAIR}
 MODEL_LINES = {row.key: row.line for row in _PAIR}

@@ -19,7 +19,6 @@ from .models import MODELS
 from .palette import CLASS_COLOURS, CLASS_MARKERS
 from .palette import MODEL_COLOURS as MODEL_COLOURS
 from .palette import MODEL_LINES as MODEL_LINES
-from .palette import MODEL_NAMES as MODEL_NAMES
 from .validation import Matrix, as_features, as_labels
 
 # matplotlib and IPython are imported where they draw, since the browser's Python has neither.

@@ -12,7 +12,7 @@ from pathlib import Path
 from .environment import pins
 
 ROOT = Path(__file__).resolve().parents[1]
-PACKAGES = ("lsq_helpers", "lsq_checker")
+PACKAGES = ("lsq_helpers", "lsq_checker", "lsq_exercises")
 
 
 def fingerprint() -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ._catalogue import EXERCISES, Cases, Exercise, Function
+from lsq_exercises.catalogue import EXERCISES, Cases, Exercise, Function
 
 
 @dataclass(repr=False, unsafe_hash=True)

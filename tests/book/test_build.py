@@ -45,7 +45,7 @@ def write(root, name, code, prose=""):
 
 def copy_sources(root):
     litter = shutil.ignore_patterns("node_modules", "__pycache__")
-    for folder in ("tools", "lsq_checker", "lsq_helpers", "problems", "web"):
+    for folder in ("tools", "lsq_checker", "lsq_exercises", "lsq_helpers", "problems", "web"):
         shutil.copytree(book.ROOT / folder, root / folder, ignore=litter)
 
 

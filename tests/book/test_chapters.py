@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from lsq_helpers.exercises._catalogue import EXERCISES
+from lsq_exercises.catalogue import EXERCISES
 from lsq_helpers.palette import ROLE_COLOURS
 from problems import FAMILIES
 from problems.exercises import ENTERED

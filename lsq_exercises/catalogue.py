@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import datasets, least_squares
-from ..model import one_hot, outputs, polynomial
-from ..validation import Matrix
+from lsq_helpers import datasets, least_squares
+from lsq_helpers.model import one_hot, outputs, polynomial
+from lsq_helpers.validation import Matrix
 
 Function = Callable[..., Any]
 Cases = Sequence[tuple[Any, ...]]
