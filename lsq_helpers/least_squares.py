@@ -1,4 +1,4 @@
-"""Least squares: the error, its gradient, its minimum, and each point's leverage."""
+"""Least squares: the error, its gradient, its minimum, and how one point moves it."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,7 +53,33 @@ def fit(X: ArrayLike, T: ArrayLike, ridge: float = 0.0) -> Matrix:
 
 def leverage(X: ArrayLike) -> Matrix:
     """Each point's leverage hₙ (N,): the diagonal of the projection X̃X̃†, for ``X`` (N, D)."""
-    eps, X = precision(X), as_features(X)
-    [centred] = centre(eps, X)
-    Z = (X - centred.mean) @ whiten(centred, 0.0)[0]  # Its columns are orthonormal.
+    mean, B = _unit_coordinates(X)
+    Z = (as_features(X) - mean) @ B
     return np.asarray(1 / len(Z) + np.sum(Z**2, axis=1))
+
+
+def one_point_update(X: ArrayLike, T: ArrayLike, x: ArrayLike, t: ArrayLike) -> Matrix:
+    """The change (D+1, K) in the weights when the point ``x`` (D,) with target ``t`` (K,) joins.
+
+    With A = X̃ᵀX̃ it is A⁻¹x̃(t − W̃ᵀx̃)ᵀ / (1 + x̃ᵀA⁻¹x̃). There is no ridge, and the columns of
+    X̃ must be independent. ``X`` is (N, D) and ``T`` is (N, K).
+    """
+    W, (mean, B) = fit(X, T), _unit_coordinates(X)
+    N, D, K = np.shape(X)[0], len(mean), W.shape[1]
+    for name, given, size in (("x", x, D), ("t", t, K)):
+        if np.shape(given) != (size,) or not np.isfinite(given).all():
+            raise ValueError(f"{name} must be {size} finite numbers, of shape ({size},): {given!r}")
+    if B.shape[1] < D:
+        raise ValueError("The columns of the augmented X are dependent, so A has no inverse.")
+
+    x_tilde = np.append(1.0, x)
+    slopes = B @ (B.T @ (x_tilde[1:] - mean))
+    pull = np.append(1 / N - mean @ slopes, slopes)  # A⁻¹x̃
+    reach = 1 / N + (x_tilde[1:] - mean) @ slopes  # x̃ᵀA⁻¹x̃
+    return np.asarray(np.outer(pull, np.asarray(t) - x_tilde @ W) / (1 + reach))
+
+
+def _unit_coordinates(X: ArrayLike) -> tuple[Matrix, Matrix]:
+    """The mean (D,), and B (D, r) such that (X − mean)B has orthonormal columns."""
+    [centred] = centre(precision(X), as_features(X))
+    return centred.mean, whiten(centred, 0.0)[0]

@@ -124,3 +124,16 @@ def test_leverage_is_the_diagonal_of_the_projection(data):
     X_tilde = augment(data[0])
     expected = np.diag(X_tilde @ np.linalg.pinv(X_tilde, rtol=1e-11))
     assert_allclose(least_squares.leverage(data[0]), expected, atol=1e-8)
+
+
+@given(seeds, st.sampled_from([1, 1e3]))
+def test_one_point_update_equals_a_refit(seed, distance):
+    X, T = problem(seed)
+    X[-1] *= distance
+    change = least_squares.fit(X, T) - least_squares.fit(X[:-1], T[:-1])
+    assert_allclose(least_squares.one_point_update(X[:-1], T[:-1], X[-1], T[-1]), change, atol=1e-9)
+
+
+def test_one_point_update_needs_an_inverse():
+    with pytest.raises(ValueError, match="dependent"):
+        least_squares.one_point_update([[0, 0], [1, 1], [2, 2]], np.eye(3), [1, 0], [1, 0, 0])
