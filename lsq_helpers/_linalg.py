@@ -4,8 +4,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .validation import Matrix
+from .validation import Matrix, hidden_precision
 
 _EPS = np.finfo(float).eps
 
@@ -44,7 +45,7 @@ def centre(eps: Matrix, *parts: Matrix) -> list[Centred]:
     mean += R[0] / R[0, 0]  # what rounding left out of the means
     R = R[1 : edges[1]]
     size = np.sqrt(N) * np.abs(mean) + 2 * np.hypot.reduce(R, axis=0, initial=0.0)
-    size[spans[0]] *= eps / _EPS
+    size[spans[0]] *= np.maximum(eps, hidden_precision(parts[0])) / _EPS
     return [
         Centred(mean[span], R[:, span], _EPS * size[span], A)
         for A, span in zip(parts, spans, strict=True)
@@ -57,6 +58,14 @@ def whiten(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
     So BBᵀ is the inverse of XᵀX + ridge·I. Directions in which the data vary by no more than their
     own rounding are left out, which is what makes dependent columns harmless.
     """
+    spread = np.hypot.reduce(X.rows, axis=0, initial=0.0)
+    varies = spread > X.rounding
+    _check_constants(X, ~varies)
+    _check_powers(X, np.where(varies, spread, np.inf), ridge)
+    return _directions(X, ridge)
+
+
+def _directions(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
     M, D = X.rows.shape
     spread = np.hypot.reduce(X.rows, axis=0, initial=0.0)
     varies = spread > X.rounding
@@ -64,16 +73,14 @@ def whiten(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
         return np.zeros((D, 0)), np.zeros((M, 0))
     R = X.rows * varies
 
-    if ridge == 0:
-        _check_powers(X, np.where(varies, spread, np.inf))
-    elif D > M:
+    if ridge > 0 and D > M:
         # Penalised weights lie in the span of the rows, which is the smaller space here.
         # Householder's QR keeps small features accurate if the large ones come first.
         order = np.argsort(-spread)
         span = np.empty((D, M))
         span[order] = np.linalg.qr(R.T[order])[0]
         rounding = (X.rounding * varies) @ np.abs(span)
-        B, RB = whiten(X._replace(rows=R @ span, rounding=rounding), ridge)
+        B, RB = _directions(X._replace(rows=R @ span, rounding=rounding), ridge)
         return span @ B, RB
 
     # Ridge is least squares with D extra rows. An infinite scale gives a constant column weight 0.
@@ -86,27 +93,52 @@ def whiten(X: Centred, ridge: float) -> tuple[Matrix, Matrix]:
     return Vt[keep].T / s[keep] / scale[:, None], U[:M, keep]
 
 
-def _check_powers(X: Centred, spread: Matrix) -> None:
+def _check_constants(X: Centred, constant: NDArray[np.bool_]) -> None:
+    """Refuse to take whole numbers that differ, such as float32 timestamps, for a constant."""
+    rounding = X.rounding / np.sqrt(len(X.given))  # of one value
+    is_coarse = rounding > 1e-10 * np.abs(X.mean)
+    for j in np.flatnonzero(constant & is_coarse & (rounding >= 1)):
+        if np.ptp(X.given[:, j]) > 0:
+            raise ValueError(
+                f"Column {j} of X varies only in the last digits that its type can hold beside its "
+                f"mean, {X.mean[j]:.6g}. Subtract that offset, use float64, or drop the column."
+            )
+
+
+def _check_powers(X: Centred, spread: Matrix, ridge: float) -> None:
     """Refuse powers of a feature so far from 0 that rounding has blurred their curvature.
 
-    They would pass for dependent columns, and the fit would silently have a lower degree.
+    They would pass for dependent columns, and the fit would silently have a lower degree. That is
+    no loss if the ridge forbids the weights that the curve would need.
     """
     N, D = X.given.shape
     offsets = np.sqrt(N) * np.abs(X.mean) / spread  # in standard deviations
     for j in np.flatnonzero(offsets > 1):
         # Each power multiplies the share of rounding in what it adds. Which first passes 1%?
         x, share, growth = X.given[:, j], 2 * X.rounding[j] / spread[j], 2 * offsets[j] + 2
-        power = max(2, 1 + int(np.ceil(np.log(0.01 / share) / np.log(growth))))
-        if power > D or power * np.log10(np.abs(x).max()) > 300:
-            continue
-        for k in np.flatnonzero(np.isclose(X.given[0], x[0] ** power, rtol=0.01, atol=0)):
-            is_power = np.abs(X.given[:, k] - x**power).max() <= power * X.rounding[k]
-            if is_power and k != j and len(np.unique(x)) > power:
+        blurred = max(2, 1 + int(np.ceil(np.log(0.01 / share) / np.log(growth))))
+        for power in range(blurred, D + 1):
+            if (k := _column_of_power(X, j, power)) is None or len(np.unique(x)) <= blurred:
+                break
+            # With powers up to this one, weights of length 1 draw a curve of about this length.
+            curve = spread[j] / offsets[j] ** (blurred - 1) * abs(X.mean[j]) ** (power - blurred)
+            if curve >= 0.03 * np.sqrt(ridge):
                 raise ValueError(
                     f"Column {k} of X is column {j} to the power {power}, but rounding has blurred "
                     f"its curve: column {j} varies too little beside its mean, {X.mean[j]:.6g}. "
                     "Subtract that offset before you take the powers."
                 )
+
+
+def _column_of_power(X: Centred, j: int, power: int) -> int | None:
+    """Another column that is column ``j`` to this power, if there is one."""
+    x = X.given[:, j]
+    if power * np.log10(np.abs(x).max()) > 300:
+        return None
+    for k in np.flatnonzero(np.isclose(X.given[0], x[0] ** power, rtol=0.01, atol=0)):
+        if k != j and np.abs(X.given[:, k] - x**power).max() <= power * X.rounding[k]:
+            return int(k)
+    return None
 
 
 def pseudo_inverse(X: Centred, ridge: float) -> Matrix:

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .validation import Matrix, as_features, as_labels, as_matrix, as_weights, precision
+from ._linalg import centre, whiten
+from .validation import (
+    Matrix,
+    as_features,
+    as_labels,
+    as_matrix,
+    as_weights,
+    hidden_precision,
+    precision,
+)
 
 
 def augment(X: ArrayLike) -> Matrix:
@@ -55,7 +64,8 @@ def polynomial(X: ArrayLike, degree: int) -> Matrix:
     For ``X`` (N, 2) and degree 2 the (N, 5) columns are x₁, x₂, x₁², x₁x₂, x₂². Several float32
     features give float32, so that a fit does not take their rounding for information.
     """
-    eps, X = precision(X).max(), as_features(X)
+    eps, X = precision(X), as_features(X)
+    eps = np.maximum(eps, hidden_precision(X))
     if not isinstance(degree, int | np.integer) or degree < 1:
         raise ValueError(f"degree must be a whole number, 1 or more; got {degree!r}.")
     products = np.column_stack(
@@ -65,14 +75,23 @@ def polynomial(X: ArrayLike, degree: int) -> Matrix:
             for columns in combinations_with_replacement(range(X.shape[1]), power)
         ]
     )
-    kind: Any = next(k for k in (np.float16, np.float32, np.float64) if np.finfo(k).eps == eps)
+    kinds = (np.float16, np.float32, np.float64)
+    kind: Any = next(k for k in kinds if np.finfo(k).eps == eps.max())
     if kind is np.float64 or X.shape[1] == 1:
         return products
     if np.abs(products).max() > np.finfo(kind).max:
         raise ValueError(f"The products of X are too large for {kind.__name__}. Rescale it.")
     # A table may also have a float64 column, such as a timestamp, that needs all its digits.
-    spoilt = np.abs(X.astype(kind) - X) > 1e-3 * X.std(axis=0)
-    return products if spoilt.any() else np.asarray(products, dtype=kind)
+    spoilt = (np.abs(X.astype(kind) - X) > 1e-3 * X.std(axis=0)).any(axis=0)
+    if not spoilt.any():
+        return np.asarray(products, dtype=kind)
+    # In float64, the rounding in products of coarse columns would pass for information.
+    if degree > 1 and _are_dependent(X[:, eps == eps.max()], eps.max()):
+        raise ValueError(
+            f"Some columns of X are dependent to the precision of {kind.__name__}, which is too "
+            f"coarse for column {spoilt.argmax()}. Subtract that column's offset, or drop one."
+        )
+    return products
 
 
 def turn(W_before: ArrayLike, W_after: ArrayLike) -> float:
@@ -92,3 +111,10 @@ def turn(W_before: ArrayLike, W_after: ArrayLike) -> float:
     a, b = normals
     # Unlike arccos, this keeps its accuracy at small angles.
     return float(np.degrees(2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b))))
+
+
+def _are_dependent(X: Matrix, eps: Matrix) -> bool:
+    """Whether the columns of ``X`` (N, D) that vary are dependent, to the rounding ``eps``."""
+    [centred] = centre(eps, X)
+    rank = whiten(centred, 0.0)[0].shape[1]
+    return bool(rank < np.count_nonzero(np.ptp(X, axis=0)))

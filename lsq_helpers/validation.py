@@ -97,6 +97,20 @@ def precision(X: Any) -> Matrix:
     )
 
 
+def hidden_precision(X: Matrix) -> Matrix:
+    """(D,): float32's rounding for columns of ``X`` (N, D) that once had that type, else 0.
+
+    After ``astype`` or ``tolist`` they still fill just its 24 bits. Exact numbers such as 2000.5
+    may do so too, but have no fine fraction. Rounding can hide a dependence only between two.
+    """
+    sample = X[:: 1 + len(X) // 64]
+    digits = np.frexp(sample)[0]
+    fits = (digits * 2**24 % 1 == 0).all(axis=0)
+    fills = ((digits * 2**20 % 1 != 0) & (sample % 2**-8 != 0)).any(axis=0)
+    was_single = fits & fills
+    return np.where(was_single & (was_single.sum() > 1), 2.0**-23, 0.0)
+
+
 def as_weights(W: ArrayLike, X: Matrix, T: Matrix | None = None) -> Matrix:
     """The weights as a (D+1, K) array that suits ``X`` (N, D) and, if given, ``T`` (N, K)."""
     W = as_matrix(W, "W", "(D+1, K)")

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from importlib.resources import files
 
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,16 +62,64 @@ def test_a_polynomial_far_from_zero_is_right_or_refused():
     assert 50 < refused < 250
 
 
+def test_a_penalised_polynomial_far_from_zero_is_right_or_refused():
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(150):
+        degree, ridge = int(rng.integers(2, 6)), 10 ** rng.uniform(-8, 2)
+        x = 10 ** rng.uniform(1, 12) + rng.uniform(-1, 1, 8) * 10 ** rng.uniform(0, 4)
+        X, t = model.polynomial(x[:, None], degree), rng.integers(0, 2, (8, 1))
+        try:
+            y = model.outputs(X, least_squares.fit(X, t, ridge))
+        except ValueError as error:
+            refused += "Subtract that offset" in str(error)
+            continue
+        with mpmath.workdps(200):
+            A = mpmath.matrix([[mpmath.mpf(v) ** p for p in range(degree + 1)] for v in x])
+            normal = A.T * A + mpmath.diag([0] + [ridge] * degree)
+            expected = A * mpmath.lu_solve(normal, A.T * mpmath.matrix(t.tolist()))
+        np.testing.assert_allclose(y, np.array(expected.tolist(), dtype=float), atol=0.02)
+    assert 20 < refused < 80
+
+
+@pytest.mark.parametrize("fit", [least_squares.fit, lda.fit, logistic.fit, hinge.fit])
+def test_coarse_whole_numbers_are_not_taken_for_a_constant(fit):
+    times, T = np.float32(1.7e9 + 128 * np.arange(4))[:, None], model.one_hot([0, 0, 1, 1])
+    with pytest.raises(ValueError, match="Subtract that offset"):
+        fit(times, T)
+    for X in times - times[0], times.astype(float), np.float32([[1.7e9, x] for x in range(4)]):
+        assert model.classify(X, fit(X, T)).tolist() == [0, 0, 1, 1]
+
+
+def test_exact_numbers_that_fill_float32_keep_every_digit():
+    x, t = 2000.5 + np.arange(3), [[0], [1], [0]]
+    X = model.polynomial(np.column_stack([x, x + 1]), 2)
+    np.testing.assert_allclose(model.outputs(X, least_squares.fit(X, t)), t, atol=1e-6)
+
+
 @pytest.mark.parametrize("degree", [1, 2])
-@pytest.mark.parametrize("table", [False, True])
-def test_the_rounding_of_float32_stays_rounding_in_a_polynomial(degree, table):
+@pytest.mark.parametrize("form", ["array", "table", "list"])
+def test_the_rounding_of_float32_stays_rounding_in_a_polynomial(degree, form):
     celsius, t = np.float32([0.1, 7.3, 12.9, 21.7, 30.2]), np.array([0, 1, 0, 1, 1])
     X, at = np.column_stack([celsius, 1.8 * celsius + 32]), [20, 68.1]
-    if table:
+    if form == "list":
+        X = X.tolist()
+    if form == "table":
         X, at = pd.DataFrame(X).assign(constant=0.0), [*at, 0]
     W = least_squares.fit(model.polynomial(X, degree), t[:, None])
     expected = Chebyshev.fit(celsius.astype(float), t, degree)(20)
     assert model.outputs(model.polynomial([at], degree), W) == pytest.approx(expected, abs=0.005)
+
+
+def test_dependent_float32_columns_are_harmless_beside_a_timestamp():
+    celsius, t = np.float32([0.1, 7.3, 12.9, 21.7, 30.2]), [[0], [1], [0], [1], [1]]
+    time = 1.7e9 + np.array([0, 7000, 2000, 1000, 9000])
+    table = pd.DataFrame({"C": celsius, "F": 1.8 * celsius + 32, "time": time})
+    W = least_squares.fit(model.polynomial(table, 1), t)
+    w = np.linalg.lstsq(np.column_stack([np.ones(5), celsius, time - 1.7e9]), t)[0]
+    assert model.outputs([[20, 68.1, 1.7e9]], W)[0] == pytest.approx([1, 20, 0] @ w, abs=0.005)
+    with pytest.raises(ValueError, match="dependent to the precision of float32"):
+        model.polynomial(table, 2)
+    assert model.polynomial(table.assign(F=celsius[::-1]), 2)[:, 2].tolist() == time.tolist()
 
 
 def test_a_polynomial_spoils_no_column_to_suit_another():

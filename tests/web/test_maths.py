@@ -187,13 +187,23 @@ def test_a_feature_with_no_spread_within_classes_is_used(fit, key, ridge):
 
 
 @every_model
-def test_both_refuse_the_same_blurred_squares(fit, key):
+def test_both_see_the_rounding_of_what_was_float32(fit, key):
+    celsius, labels = np.float32([0.1, 7.3, 12.9, 21.7, 30.2]), [0, 1, 0, 1, 1]
+    X = np.column_stack([celsius, 1.8 * celsius + 32]).astype(float)
+    W = in_python(key, X, labels, 2, 0.0)[0]
+    assert np.abs(W).max() < 10
+    assert_allclose(fit(key, X, labels, 2, 0.0)["shown"], shown(key, X, W), atol=1e-5)
+
+
+@every_model
+@pytest.mark.parametrize("degree, ridge", [(2, 0.0), (3, 0.01)])
+def test_both_refuse_the_same_blurred_powers(fit, key, degree, ridge):
     labels, refusals = [0, 1, 0, 1, 1], []
     for offset in 10.0 ** np.arange(4, 14):
-        X = model.polynomial(offset + np.array([[0], [60], [120], [150], [240]]), 2)
-        refusals.append(fit(key, X, labels, 2, 0.0) is None)
+        X = model.polynomial(offset + np.array([[0], [60], [120], [150], [240]]), degree)
+        refusals.append(fit(key, X, labels, 2, ridge) is None)
         with pytest.raises(ValueError, match="offset") if refusals[-1] else nullcontext():
-            in_python(key, X, labels, 2, 0.0)
+            in_python(key, X, labels, 2, ridge)
     assert set(refusals) == {False, True}
 
 

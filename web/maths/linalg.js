@@ -88,10 +88,24 @@ export function triangle(X, T = []) {
       if (i + 1 < X.length) addMultiple(columns[j], -R[j][i] / length, q, 0);
     }
   }
-  const rounding = X.map(
-    (_, j) => Number.EPSILON * (Math.sqrt(N) * Math.abs(means[j]) + 2 * Math.hypot(...R[j])),
-  );
+  const single = X.map(wasFloat32);
+  const several = single.filter(Boolean).length > 1;
+  const rounding = X.map((_, j) => {
+    const eps = several && single[j] ? 2 ** -23 : Number.EPSILON;
+    return eps * (Math.sqrt(N) * Math.abs(means[j]) + 2 * Math.hypot(...R[j]));
+  });
   return rounding.every(Number.isFinite) ? { R, means, rounding, N } : null;
+}
+
+/** @param {Float64Array} x Returns whether it once had that type, as in `hidden_precision`. */
+function wasFloat32(x) {
+  let fills = false;
+  for (let n = 0; n < x.length; n += 1 + Math.floor(x.length / 64)) {
+    if (Math.fround(x[n]) !== x[n]) return false;
+    const twentiethBit = 2 ** (Math.floor(Math.log2(Math.abs(x[n]))) - 19);
+    fills ||= x[n] % 2 ** -8 !== 0 && x[n] % twentiethBit !== 0;
+  }
+  return fills;
 }
 
 /** @type {(y: Float64Array, slope: number, x: Float64Array, centre: number) => void} */
@@ -137,8 +151,9 @@ export function whiten({ R: all, rounding, N }, ridge) {
  * Whether X holds powers of a feature so far from 0 that rounding has blurred their curvature,
  * by the rule of `_check_powers`.
  * @param {Columns} X
+ * @param {number} ridge
  */
-export function hasBlurredPowers(X) {
+export function hasBlurredPowers(X, ridge) {
   return X.some((x) => {
     // Nearly always no column starts with this one's square, and the points need not be read.
     const others = X.filter((other) => other !== x);
@@ -149,10 +164,16 @@ export function hasBlurredPowers(X) {
     const offset = Math.abs(middle) / Math.sqrt(squares / x.length);
     const share = 2 * Number.EPSILON * (offset + 2);
     if (!(offset > 1 && share < 2)) return false;
-    const power = Math.max(2, 1 + Math.ceil(Math.log(0.01 / share) / Math.log(2 * offset + 2)));
-    /** @param {Float64Array} other */
-    const isPower = (other) => other.every((v, n) => Math.abs(v / x[n] ** power - 1) < 1e-14);
-    return power <= X.length && others.some(isPower) && new Set(x).size > power;
+    const blurred = Math.max(2, 1 + Math.ceil(Math.log(0.01 / share) / Math.log(2 * offset + 2)));
+    for (let power = blurred; power <= X.length; power++) {
+      /** @param {Float64Array} other */
+      const isPower = (other) => other.every((v, n) => Math.abs(v / x[n] ** power - 1) < 1e-14);
+      if (!others.some(isPower)) return false;
+      const curve =
+        (Math.sqrt(squares) / offset ** (blurred - 1)) * Math.abs(middle) ** (power - blurred);
+      if (curve >= 0.03 * Math.sqrt(ridge)) return new Set(x).size > blurred;
+    }
+    return false;
   });
 }
 

@@ -147,7 +147,7 @@ function* fitPresent(row, X, given, K, { ridge = row.ridge, previous, rough = fa
   const all = new Uint8Array(given);
   const classes = [...Array(K).keys()];
   const seen = classes.filter((k) => all.includes(k));
-  if (seen.length < 2 || (ridge === 0 && hasBlurredPowers(X))) return null;
+  if (seen.length < 2 || hasBlurredPowers(X, ridge)) return null;
   const present = row.fitsEmptyClass ? classes : seen;
   const place = classes.map((k) => present.indexOf(k));
   const labels = present.length < K ? all.map((k) => place[k]) : all;

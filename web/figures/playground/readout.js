@@ -99,7 +99,7 @@ export function notes({ scene, models, problem, results }) {
     return ["Every point is in one class, so there is no boundary to fit."];
   }
   if (fits.includes(null)) {
-    if (!hasBlurredPowers(problem.whole.X)) {
+    if (!hasBlurredPowers(problem.whole.X, 0)) {
       return ["These numbers are too large to fit. Rescale them."];
     }
     return [
