@@ -150,3 +150,10 @@ def test_a_file_that_is_damaged_or_does_not_fit_changes_nothing(laptop):
     # As an editor would save it again.
     laptop.open(json.dumps(json.loads(sample), indent=2).encode("utf-8-sig"), "1 Playground scene")
     assert laptop.text() == "0.4"
+    tables = json.loads(sample)["progress"]["tables"]
+    assert json.loads(laptop.save())["progress"]["tables"] == tables != {}
+    laptop.page.goto(f"{laptop.root}chapters/playground.html")
+    figure = Driver(laptop.page)
+    figure.choose("Scene", "fruit.csv")
+    figure.choose("Up", "m")
+    assert figure.snapshot()["points"][1:] == [[2, 1.5], [4, 5], [5, 3]]

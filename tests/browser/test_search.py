@@ -14,6 +14,7 @@ BEST = {
     "(3.3)": "#equation-3-3",
     "regularization": "#ridge",
     "λ": "#ridge",
+    "L2": "#ridge",
     "Moore-Penrose": "pseudo-inverse",
     "lecture": "lecture/index.html",
     "4.17": "bishop.html",

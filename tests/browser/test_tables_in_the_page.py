@@ -32,6 +32,11 @@ def report(figure):
     return figure.root.locator(".lsq-table [role=status]")
 
 
+def reload_once_kept(figure):
+    expect(figure.root.locator(".lsq-table")).to_have_attribute("aria-busy", "false")
+    figure.page.reload()
+
+
 def test_a_file_is_drawn_at_once_can_be_corrected_and_survives_a_reload(figure, axe):
     choose(figure, TEXT.encode("cp1252"))
     expect(report(figure)).to_contain_text("23 points in 2 classes. 1 row was left out")
@@ -77,7 +82,7 @@ def test_the_panel_always_describes_what_is_drawn(figure):
     figure.drag(figure.position(3), (20, -15))
     edited = figure.snapshot()["points"]
     figure.choose("Up", "area")
-    figure.page.reload()
+    reload_once_kept(figure)
     shows(2)
     figure.choose("Up", "mass")
     assert figure.snapshot()["points"] == edited != [row[:2] for row in ROWS]
@@ -95,9 +100,33 @@ def test_the_panel_always_describes_what_is_drawn(figure):
 
     figure.press("Remove from menu")
     expect(figure.root.locator(".lsq-stage .lsq-message")).to_contain_text("Undo brings it back")
+    expect(report(figure)).to_be_empty()
     figure.press("Undo")
-    figure.page.reload()
     shows(2)
+    reload_once_kept(figure)
+    shows(2)
+
+
+def test_large_tables_keep_every_column_and_leave_room_for_other_work(figure):
+    X = np.random.default_rng(0).normal(size=(3000, 100)).round(6)
+    lines = [",".join(map(str, row)) + f",{'ab'[n % 2]}" for n, row in enumerate(X.tolist())]
+    choose(figure, "\n".join(lines).encode(), "wide.csv")
+    expect(report(figure)).to_contain_text("wide.csv: 3,000 points")
+    reload_once_kept(figure)
+    figure.choose("Up", "column 77")
+    assert figure.snapshot()["points"] == X[:, [0, 76]].tolist()
+
+    # Room for another such scene, but then for little else.
+    figure.page.evaluate(
+        """localStorage.room = "x".repeat(150_000);
+        for (let size = 2 ** 23; size > 1; size /= 2) {
+            try { localStorage[size] = "x".repeat(size) } catch {}
+        }
+        delete localStorage.room"""
+    )
+    choose(figure, "\n".join(lines[1:]).encode(), "more.csv")
+    expect(figure.root).to_contain_text("storage is full")
+    figure.page.evaluate("void localStorage.setItem('answer', 'x'.repeat(100_000))")
 
 
 @pytest.mark.parametrize("start", [None, TEXT], ids=["the book's scene", "text labels"])

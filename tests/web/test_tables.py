@@ -67,6 +67,7 @@ def test_files_as_people_save_them_give_the_same_points(read):
         "minus sign": CLEAN.replace("-", "−"),
         "trailing commas": each_line(CLEAN, "{},"),
         "row numbers from pandas": each_line(CLEAN, "{1},{0}").removeprefix("-1"),
+        "labels with no name": CLEAN.replace(",species", ""),
         "row names from R": each_line(CLEAN, "r{1},{0}").removeprefix("r-1,"),
     }
     expected = {"rows": ROWS, "names": HEAD[:2], "said": "No row was left out."}
@@ -118,6 +119,13 @@ def test_among_words_no_label_is_taken_for_a_gap(read, labels):
 def test_among_numbers_such_a_label_is_a_gap(read):
     [found] = read("a,b,y\n1.5,2,1\n3,4,2\n5,6,NA\n7,8,1\n")
     assert found["said"] == "1 row was left out: 1 with no label (row 4)."
+
+
+@pytest.mark.parametrize("labels", [["Iris setosa", "Iris virginica"], ["Rio de Janeiro", "Oslo"]])
+def test_a_last_label_may_have_the_spaces_that_part_the_columns(read, labels):
+    rows = [[n + 0.5, n % 3, labels[n % 2]] for n in range(6)]
+    [found] = read("x  y  kind\n" + "".join(f"{a}  {b}  {c}\n" for a, b, c in rows))
+    assert (found["rows"], found["names"]) == (rows, ["x", "y"])
 
 
 def test_a_header_of_numbers_is_no_point(read):

@@ -4,13 +4,14 @@ import { digest } from "./merge.js";
 import { isWork, keyOf } from "./work.js";
 
 /** @typedef {import("./merge.js").Progress} Progress */
+/** @typedef {Progress & {tables: Record<string, string>}} Contents with its scenes' tables */
 
 const FORMAT = "lsq-progress";
 const VERSION = 1;
-/** Several times what a browser will store. */
-const MOST_BYTES = 50e6;
+/** Room for dozens of the largest tables, and within the longest string that a browser allows. */
+const MOST_BYTES = 400e6;
 
-/** @param {Progress} progress */
+/** @param {Contents} progress */
 export function toText(progress) {
   const head = { format: FORMAT, version: VERSION, saved: new Date().toISOString() };
   return JSON.stringify({ ...head, checksum: digest(progress), progress });
@@ -18,7 +19,7 @@ export function toText(progress) {
 
 /**
  * @param {File} file
- * @returns {Promise<Progress | string>} its contents, or what is wrong with it
+ * @returns {Promise<Contents | string>} its contents, or what is wrong with it
  */
 export async function fromFile(file) {
   if (file.size > MOST_BYTES) return "is far too large to be a file of progress";
@@ -39,8 +40,11 @@ export async function fromFile(file) {
 
 /** @param {any} progress */
 function isSound(progress) {
-  const { work, spares, seen } = progress ?? {};
-  if (!work || !seen || !Array.isArray(spares)) return false;
+  const { work, spares, seen, tables } = progress ?? {};
+  if (!work || !seen || !tables || !Array.isArray(spares)) return false;
+  const isTable = (/** @type {string} */ name) =>
+    work[name]?.reading && typeof tables[name] === "string";
+  if (!Object.keys(tables).every(isTable)) return false;
   const pieces = [...Object.entries(work), ...spares.map((spare) => [spare?.name, spare?.record])];
   return (
     pieces.every(

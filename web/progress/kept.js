@@ -1,8 +1,9 @@
 /** This browser's progress: reading it, and replacing it wholly or not at all. */
 
 import { Store } from "../kit/storage.js";
+import { keepText, keptText } from "../tables/texts.js";
 import { idOf } from "./merge.js";
-import { allWork, isWork, keyOf, OWN } from "./work.js";
+import { allWork, isWork, keyOf, kindOf, OWN } from "./work.js";
 
 /** @typedef {import("./merge.js").Progress} Progress */
 
@@ -14,7 +15,7 @@ export function load() {
   const own = new Store(OWN);
   const spares = own.keys().map((key) => own.get(key));
   return {
-    work: Object.fromEntries(allWork(true)),
+    work: Object.fromEntries(allWork()),
     spares: spares.filter((spare) => spare?.name && isWork(spare.name, spare.record)),
     seen: own.get("seen") ?? {},
   };
@@ -27,13 +28,11 @@ export function load() {
  */
 export function replace(before, after) {
   const staying = new Set(after.spares.map(spareKey));
-  // A version is put aside before it is written over. A scene's table sorts after the scene, and
-  // goes before it, so that an open Playground finds both.
-  const names = Object.keys(after.work).sort().reverse();
+  // A version is put aside before it is written over.
   /** @type {any[][]} */
   const writes = [
     ...after.spares.map((spare) => [spareKey(spare), spare]),
-    ...names.map((name) => [keyOf(name), after.work[name]]),
+    ...Object.entries(after.work).map(([name, record]) => [keyOf(name), record]),
     ...before.spares.map(spareKey).flatMap((key) => (staying.has(key) ? [] : [[key, null]])),
     [`${OWN}seen`, after.seen],
   ];
@@ -49,4 +48,24 @@ export function replace(before, after) {
     undo.push([key, was]);
   }
   return true;
+}
+
+/** @param {string} name of a scene */
+const sceneId = (name) => name.split(" ")[2];
+
+/** @type {(progress: Progress) => Promise<Record<string, string>>} its scenes' tables, by name */
+export async function loadTables({ work }) {
+  /** @type {Record<string, string>} */
+  const tables = {};
+  for (const [name, record] of Object.entries(work)) {
+    const text = kindOf(name) === "scene" && record.reading && (await keptText(sceneId(name)));
+    if (text) tables[name] = text;
+  }
+  return tables;
+}
+
+/** @type {(tables: Record<string, string>) => Promise<boolean>} whether the browser kept all */
+export async function keepTables(tables) {
+  const writes = Object.entries(tables).map(([name, text]) => keepText(sceneId(name), text));
+  return (await Promise.all(writes)).every(Boolean);
 }

@@ -3,20 +3,10 @@
 import { html, setText } from "../kit/dom.js";
 import { isAvailable, Store } from "../kit/storage.js";
 import { fromFile, toText } from "./file.js";
-import { load, replace } from "./kept.js";
+import { keepTables, load, loadTables, replace } from "./kept.js";
 import { digest, idOf, merged, stamped } from "./merge.js";
 import { comparison } from "./versions.js";
-import {
-  allWork,
-  countDone,
-  isSaved,
-  isTable,
-  kindOf,
-  nameOf,
-  noteSaved,
-  OWN,
-  ROOT,
-} from "./work.js";
+import { allWork, countDone, isSaved, kindOf, nameOf, noteSaved, OWN, ROOT } from "./work.js";
 
 /** @typedef {import("./merge.js").Progress} Progress */
 /** @typedef {import("./merge.js").Spare} Spare */
@@ -46,7 +36,7 @@ document.getElementById("lsq-done")?.replaceChildren(chapters);
 /** @param {string[]} names Returns them in words, such as "2 predictions and 1 test". */
 function inWords(names) {
   const parts = Object.entries(KINDS).flatMap(([kind, [one, many]]) => {
-    const { length } = names.filter((name) => kindOf(name) === kind && !isTable(name));
+    const { length } = names.filter((name) => kindOf(name) === kind);
     return length ? [`${length} ${length === 1 ? one : many}`] : [];
   });
   return new Intl.ListFormat("en-GB").format(parts);
@@ -55,7 +45,7 @@ function inWords(names) {
 function draw() {
   const { work, spares } = load();
   const held = inWords(Object.keys(work));
-  const saved = isSaved(allWork(false)) ? " Your last file has all of it." : "";
+  const saved = isSaved(allWork()) ? " Your last file has all of it." : "";
   if (!isAvailable() && !held) setText(holdings, "This browser does not let the book keep work.");
   else
     setText(
@@ -98,12 +88,14 @@ function draw() {
   );
 }
 
-/** @type {(change: (progress: Progress) => Progress, ...done: (Node | string)[]) => void} */
+/** @type {(change: (progress: Progress) => Progress, ...done: (Node | string)[]) => boolean} */
 function apply(change, ...done) {
   const before = load();
-  status.replaceChildren(...(replace(before, change(before)) ? done : [NO_ROOM]));
+  const kept = replace(before, change(before));
+  status.replaceChildren(...(kept ? done : [NO_ROOM]));
   draw();
   status.focus();
+  return kept;
 }
 
 /** @type {(spares: Spare[], spare: Spare) => Spare[]} */
@@ -126,14 +118,17 @@ function discard(spare) {
   apply((now) => ({ ...now, spares: without(now.spares, spare) }), "Discarded. ", undo);
 }
 
-function save() {
+async function save() {
+  const tables = await loadTables(load());
   const before = load();
   const progress = stamped(before);
   if (Object.keys(progress.work).length + progress.spares.length === 0) {
     setText(status, "There is nothing to save yet.");
     return;
   }
-  const href = URL.createObjectURL(new Blob([toText(progress)], { type: "application/json" }));
+  const href = URL.createObjectURL(
+    new Blob([toText({ ...progress, tables })], { type: "application/json" }),
+  );
   const download = `least-squares-progress-${new Date().toLocaleDateString("sv")}.json`;
   html("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -163,7 +158,11 @@ async function open(file) {
   if (both.spares.some(({ earlier }) => !earlier))
     words.push("Some work has two versions: see below.");
   else if (!added && !updated) words.push("It had nothing new.");
-  apply(() => both, words.join(" "));
+  if (!apply(() => both, `Opening ${file.name}…`)) return;
+  if (!(await keepTables(theirs.tables))) {
+    words.push("This browser would keep only the drawn columns of its tables, so keep the file.");
+  }
+  setText(status, words.join(" "));
   /** @param {Progress} progress */
   const contents = ({ work, spares }) => [
     ...Object.entries(work).map(([name, record]) => idOf({ name, record, earlier: false })),

@@ -38,7 +38,7 @@ function mark(page, seen, heard, whole = false) {
 
 /** Returns whether there is work worth keeping. */
 function draw() {
-  const work = allWork(false);
+  const work = allWork();
   const done = countDone(work);
   for (const [page, { exercises }] of Object.entries(PAGES)) {
     const count = done.get(page) ?? 0;

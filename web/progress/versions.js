@@ -56,7 +56,6 @@ function version(label, record, other, ...more) {
 /** @type {(record: any, other: any) => string} */
 function sceneInWords(record, other) {
   const scene = record.work ?? record.home;
-  if (!scene) return String(record.table).slice(0, 300);
   const theirs = other?.work ?? other?.home ?? { points: [] };
   /** @type {(of: any) => string[]} */
   const marks = ({ points, labels }) => Array.from(points, (point, n) => `${point} ${labels?.[n]}`);
@@ -64,6 +63,6 @@ function sceneInWords(record, other) {
   const own = marks(scene).filter((mark) => !shared.has(mark)).length;
   return (
     `${scene.points.length} points, of which ${own} ${own === 1 ? "is" : "are"} not in the other.\n` +
-    `Axes: ${scene.axisNames}. Features: ${scene.features}. Compared with: ${scene.compare}.`
+    `Axes: ${[scene.axisNames].flat().join(", ")}. Features: ${scene.features}. Compared with: ${scene.compare}.`
   );
 }

@@ -45,22 +45,15 @@ export function keyOf(name) {
 /** @type {(name: string, record: any) => boolean} */
 export function isWork(name, record) {
   if (kindOf(name) !== "scene") return typeof record?.text === "string";
-  return Boolean(record?.work?.points || record?.home?.points || record?.table);
+  return Boolean(record?.work?.points || record?.home?.points);
 }
 
-/** @param {string} name Returns whether it is a table's text, which goes with a scene. */
-export const isTable = (name) => kindOf(name) === "scene" && name.endsWith(" table");
-
-/**
- * Each piece of work, by name.
- * @param {boolean} tables whether to read those too, which can be large
- * @returns {Map<string, any>}
- */
-export function allWork(tables) {
+/** @returns {Map<string, any>} each piece of work, by name */
+export function allWork() {
   const [store, found] = [new Store(""), new Map()];
   for (const key of store.keys()) {
     const name = nameOf(key);
-    const record = name && (tables || !isTable(name)) && store.get(key);
+    const record = name && store.get(key);
     if (record && isWork(name, record)) found.set(name, record);
   }
   return found;
@@ -71,10 +64,10 @@ const checksumOf = (work) => crc32(JSON.stringify([...work]));
 
 /** Note that a file holds all the work as it is now. */
 export function noteSaved() {
-  new Store(OWN).set("saved", { checksum: checksumOf(allWork(false)) });
+  new Store(OWN).set("saved", { checksum: checksumOf(allWork()) });
 }
 
-/** @param {Map<string, any>} work less its tables */
+/** @param {Map<string, any>} work */
 export function isSaved(work) {
   const noted = new Store(OWN).get("saved");
   return noted !== null && noted.checksum === checksumOf(work);

@@ -20,12 +20,13 @@
 
   /** Names that a reader may bring from elsewhere, and what the book says. @type {[RegExp, string][]} */
   const OTHER_NAMES = [
-    [/(l2 )?regulari[sz]\w*|tikhonov|weight decay|shrinkage|λ|\\?lambda/i, "ridge"],
+    [/(l2 )?regulari[sz]\w*|l2( penalty)?|tikhonov|weight decay|shrinkage|λ|\\?lambda/i, "ridge"],
     [/moore\W*penrose( (pseudo\W*)?inverse)?|generali[sz]ed inverse|†|dagger/i, "pseudo-inverse"],
     [/(multi)?col+inear\w*|rank\W*deficien\w*/i, "inverse does not exist"],
     [/(dummy|indicator)( variables?| coding| matrix)?/i, "1-of-K"],
     [/design matrix/i, "augmented"],
     [/ols|ordinary least squares/i, "least squares"],
+    [/[ms]se|rss|mean squared? error/i, "sum of squares"],
     [/svms?/i, "support vector"],
     [/irls/i, "Newton"],
     [/(class )?(im|un)balanced?/i, "unequal"],

@@ -4,6 +4,7 @@ import { button } from "../kit/controls.js";
 import { html, setText } from "../kit/dom.js";
 import { menus, preview } from "./form.js";
 import { read } from "./reading.js";
+import { Texts } from "./texts.js";
 
 /** @typedef {import("./reading.js").Reading} Reading */
 /** @typedef {import("./reading.js").Result} Result */
@@ -23,6 +24,7 @@ export class TablePanel {
   #refused = null;
   /** @type {unknown[]} the entry and the reading that the panel describes */
   #described = [];
+  #texts = new Texts((entry) => this.#textSettled(entry));
 
   /** @param {import("../figures/playground/store.js").Store} store */
   constructor(store) {
@@ -36,6 +38,7 @@ export class TablePanel {
     if (scene) {
       this.#drawn = attempt;
       this.#store.open(scene, title, { text, reading });
+      this.#followMenu();
     }
     this.#show(scene ? null : attempt);
   }
@@ -49,7 +52,21 @@ export class TablePanel {
   update() {
     const { entry } = this.#store;
     const [was, reading] = this.#described;
+    this.#followMenu();
+    if (entry !== was) this.#texts.lookAgain(entry);
     if (entry !== was || JSON.stringify(entry.reading) !== reading) this.#show(null);
+  }
+
+  #followMenu() {
+    if (this.#store.memory) this.#texts.follow(this.#store.entries);
+  }
+
+  /** @param {import("../figures/playground/shelf.js").Entry} entry */
+  #textSettled(entry) {
+    if (entry !== this.#store.entry) return;
+    // Menus that are already there stay, since the reader may have one open.
+    if (this.#form.hasChildNodes()) this.#tell(this.#current());
+    else this.#show(this.#refused);
   }
 
   /** @param {Reading} told another way to read the table that is drawn */
@@ -89,23 +106,31 @@ export class TablePanel {
     if (refused && !same && current) this.#form.prepend(`The plot still shows ${entry.title}:`);
     this.preview.replaceChildren(...(result?.table ? [preview(result)] : []));
     this.#refusal.replaceChildren(...(refused ? this.#waysOut(refused, same) : []));
-    setText(this.#report, this.#words(current));
-    this.#report.classList.toggle("lsq-message", refused !== null);
+    this.#tell(current);
     if (focused) this.#refocus(focused.dataset.name);
   }
 
   /** @param {Result | null} current */
+  #tell(current) {
+    const state = this.#texts.stateOf(this.#store.entry);
+    this.element.ariaBusy = String(state === "reading" || state === "writing");
+    setText(this.#report, this.#words(current));
+    this.#report.classList.toggle("lsq-message", this.#refused !== null);
+  }
+
+  /** @param {Result | null} current */
   #words(current) {
-    const { entry, memory } = this.#store;
+    const { entry } = this.#store;
     if (this.#refused) {
       const { title, text, result } = this.#refused;
       const how = text === entry.text ? " that way" : "";
       return `${title} is not drawn${how}. ${result.words}`;
     }
-    if (!entry.reading) return "";
+    const state = this.#texts.stateOf(entry);
+    if (!entry.reading || state === "reading") return "";
     if (!current) return "Only the drawn columns were kept. Open the table again to choose others.";
-    const large = " There is no room to keep its other columns after a reload.";
-    return `${entry.title}: ${current.words}${memory?.keepsTable(entry) === false ? large : ""}`;
+    const lost = " This browser will not keep its other columns after a reload.";
+    return `${entry.title}: ${current.words}${state === "refused" ? lost : ""}`;
   }
 
   /** @type {(refused: Attempt, same: boolean) => HTMLElement[]} */

@@ -30,17 +30,36 @@ export function readTable(text, told = {}) {
   }
   const { above, named } = topOf(rows, width);
   const hasHeader = told.hasHeader ?? named;
-  const body = rows.slice(above + Number(hasHeader));
+  let body = rows.slice(above + Number(hasHeader));
   if (body.length === 0) throw new Refusal("It has only one row.");
   let names = hasHeader ? rows[above].cells.map((name) => name.replace(/^# */, "") || name) : [];
   if (names[0] === "#" && names.length === width + 1) names = names.slice(1); // as numpy writes it
-  // R leaves the column of row names out of the header.
-  if (names.length === width - 1 && body.every(({ cells }) => cells.at(-1))) names = ["", ...names];
+  const lacksOne = names.length === width - 1 && body.every(({ cells }) => cells.at(-1));
+  if (lacksOne && hasRowNames(body)) names = ["", ...names];
+  else if (hasHeader && separator === " ") body = body.map((row) => rejoined(row, names.length));
+  else if (lacksOne) names = [...names, ""];
   const columns = Array.from({ length: names.length || width }, (_, j) => {
     const cells = sample(body, j, width);
     return { name: names[j] || `column ${j + 1}`, numeric: holdsNumbers(cells), sample: cells };
   });
   return { columns, rows: body, separator, hasHeader, above };
+}
+
+/** @param {Row[]} body Returns whether it starts as R's do, which leaves that column unnamed. */
+function hasRowNames(body) {
+  const firsts = body.map(({ cells }) => cells[0]);
+  const isMeasure = firsts.every(isNumber) && !firsts.every((cell) => /^\d+$/.test(cell));
+  return !isMeasure && new Set(firsts).size === firsts.length;
+}
+
+/**
+ * Where spaces part the columns, they also part a last label such as `New York`.
+ * @type {(row: Row, width: number) => Row}
+ */
+function rejoined(row, width) {
+  const words = row.cells.slice(width - 1);
+  if (words.length < 2 || !isText(words[0])) return row;
+  return { ...row, cells: [...row.cells.slice(0, width - 1), words.join(" ")] };
 }
 
 /**

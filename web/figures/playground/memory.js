@@ -8,26 +8,20 @@ import { fromPlain, same, toPlain } from "./scene.js";
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {{current?: string, start?: string, shows?: Record<string, boolean>}} Place */
 
-/** A browser gives a site about 5 million characters, and the reader's answers need some too. */
-const LONGEST_TABLE = 1_500_000;
-const TABLE = " table";
+/** A browser gives a site about 5 million characters. Large scenes leave these for answers. */
+const RESERVE = 400_000;
+const MANY_POINTS = 500;
 
 export class Memory {
   /** @type {Store} */
   #scenes;
-  /** @type {Store} apart from the scenes, since a scene is whole without its table. */
-  #tables;
-  /** @type {Set<string>} the ids of the tables that the browser would not take */
-  #refused = new Set();
 
   /**
    * @param {number} place which playground on the page it is for
    * @param {Entry} first the entry that the figure starts on
    */
   constructor(place, first) {
-    const prefix = `lsq-playground-v1 ${location.pathname} ${place} `;
-    this.#scenes = new Store(prefix);
-    this.#tables = new Store(prefix);
+    this.#scenes = new Store(`lsq-playground-v1 ${location.pathname} ${place} `);
     this.start = first.id;
     // Older records do not say what they started from. It was what the page comes with.
     if (document.readyState !== "loading") return;
@@ -74,7 +68,7 @@ export class Memory {
       const work = sceneIn(record.work ?? record.home);
       if (known && !known.opened) known.work = work;
       else if (record.home || id.startsWith("own")) {
-        const entry = { ...openedIn(record), id, work, text: this.#textOf(id) ?? known?.text };
+        const entry = { ...openedIn(record), id, work };
         if (known) Object.assign(known, entry);
         else entries.push(entry);
       }
@@ -103,53 +97,33 @@ export class Memory {
       ...(!same(work, home) && { work: toPlain(work) }),
       ...(reading && { reading, aside: Object.fromEntries(others) }),
     };
-    // The table goes first, for a tab that hears of the scene, but gives way if both do not fit.
-    this.#keepTable(entry);
-    const kept = this.#scenes.set(id, record.home || record.work ? record : null);
-    if (!kept && this.#textOf(id)) {
-      this.#dropTable(id);
-      this.#scenes.set(id, record);
-    }
-  }
-
-  /** @param {Entry} entry Returns whether its undrawn columns will outlast a reload. */
-  keepsTable({ id }) {
-    return !this.#refused.has(id);
+    const write = () => this.#scenes.set(id, record.home || record.work ? record : null);
+    if (work.x.length > MANY_POINTS) leavingRoom(write);
+    else write();
   }
 
   /** @param {Entry} entry */
   forget({ id }) {
     this.#scenes.set(id, null);
-    this.#tables.set(id + TABLE, null);
   }
 
   /** @param {Place} place */
   keepPlace(place) {
     this.#scenes.set("place", { ...place, start: this.start });
   }
-
-  /** @param {Entry} entry whose text never changes, and so is written once */
-  #keepTable({ id, text }) {
-    if (!text || this.#refused.has(id) || this.#tables.keys().includes(id + TABLE)) return;
-    const kept = text.length <= LONGEST_TABLE && this.#tables.set(id + TABLE, { table: text });
-    if (!kept) this.#dropTable(id);
-  }
-
-  /** @param {string} id */
-  #dropTable(id) {
-    this.#tables.set(id + TABLE, null);
-    this.#refused.add(id);
-  }
-
-  /** @type {(id: string) => string | undefined} */
-  #textOf(id) {
-    const text = this.#tables.get(id + TABLE)?.table;
-    return typeof text === "string" ? text : undefined;
-  }
 }
 
 /** @param {string} key */
-const isScene = (key) => key !== "place" && !key.endsWith(TABLE);
+const isScene = (key) => key !== "place";
+
+/** @param {() => void} write is called with the reserve, or most of what is left of it, held back */
+function leavingRoom(write) {
+  const reserve = new Store("lsq-reserve");
+  let size = RESERVE;
+  while (size > 1000 && !reserve.set("", [" ".repeat(size)])) size /= 2;
+  write();
+  reserve.set("", null);
+}
 
 /** @type {(plain: any) => Scene} throws if it is damaged */
 function sceneIn(plain) {
