@@ -118,7 +118,7 @@ def _check_powers(X: Centred, spread: Matrix, ridge: float) -> None:
         x, share, growth = X.given[:, j], 2 * X.rounding[j] / spread[j], 2 * offsets[j] + 2
         blurred = max(2, 1 + int(np.ceil(np.log(0.01 / share) / np.log(growth))))
         for power in range(blurred, D + 1):
-            if (k := _column_of_power(X, j, power)) is None or len(np.unique(x)) <= blurred:
+            if (k := _column_of_power(X, int(j), power)) is None or len(np.unique(x)) <= blurred:
                 break
             # With powers up to this one, weights of length 1 draw a curve of about this length.
             curve = spread[j] / offsets[j] ** (blurred - 1) * abs(X.mean[j]) ** (power - blurred)
