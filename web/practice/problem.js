@@ -6,6 +6,10 @@ import { Answer } from "./answer.js";
 import { families, familyOf, page, work } from "./bank.js";
 import { save } from "./saving.js";
 
+const HOW_TO_TYPE =
+  "Replace the dots with your steps, one to a line, or paste LaTeX. Write X' for a transpose, " +
+  "(...)^-1 for an inverse, and tr(...) for a trace.";
+
 export class ProblemView {
   /** @type {Answer | undefined} */
   #answer;
@@ -45,6 +49,7 @@ export class ProblemView {
     if (derivation) {
       const { task, hint, lines } = derivation;
       const text = `${task.start}\n${task.start.includes("=") ? "..." : "= ..."}`;
+      entry.append(html("p", {}, HOW_TO_TYPE));
       this.#pad = lsqPad.mount(entry, {
         text,
         task,
