@@ -210,7 +210,7 @@ class Argument:
             return False
         unknowns = tree.unknowns(variable)
         symbols = frozenset(unknown.value for unknown in unknowns)
-        following = self.chains.next_equation(step)
+        leads_on = any(x.says("so") for x in self.chains.next_chain(step)[:1])
         told = step.says("zero") or "zero" in root.statement.cues
         if variable.op == "named" and len(unknowns) != 1:
             return False  # The derivative is taken at a point that has been worked out.
@@ -223,7 +223,7 @@ class Argument:
         ):
             return False
         is_constant = slope.op == "derivative" and tree.degree(slope.args[0], symbols) < 2
-        if is_constant and not (told or self.stationary or (following and following.says("so"))):
+        if is_constant and not (told or self.stationary or leads_on):
             return False
         self.stationary.add(slope)
         self.slope = None
@@ -298,17 +298,17 @@ class Argument:
             return False
         if has_zero and step.says("zero"):
             return True
-        following = self.chains.next_equation(step)
+        chain = self.chains.next_chain(step)
+        for alias in filter(None, (x.reading.alias for x in chain)):
+            self.context.aliases[alias[0]] = alias[1]
+        needy = (x for x in chain if not x.relation or not self.context.test(x, related)[1])
+        following = next(needy, None)
         is_likely = alone and not tree.has("named", *relation.sides)
         is_likely &= has_zero or not (looks.like_a_law(relation) or looks.like_a_result(relation))
         if not following or not following.relation:
             return bool(following) and is_likely
-        if following.reading.alias:
-            self.context.aliases |= dict([following.reading.alias])
-        elif not following.relation.symbols & relation.symbols:
+        if not following.reading.alias and not following.relation.symbols & relation.symbols:
             return False
-        if self.context.test(following, related)[1]:
-            return False  # The next equation does not need it.
         if is_likely:
             return True
         if not self.context.test(following, [*related, Premise(relation, step, solves=True)])[1]:
@@ -389,7 +389,8 @@ def _report_contradiction(step: Step, premises: tuple[Relation, ...]) -> None:
         return
     sides = [side for premise in premises for side in premise.sides]
     unknowns = tree.unknowns(*sides)
-    if is_linear(premises, unknowns) and (unknowns or not any(side.symbols for side in sides)):
+    is_of_sizes = not unknowns and tree.has("symbol", *sides)  # Such as N = D, which is not tried.
+    if is_linear(premises, unknowns) and not is_of_sizes:
         step.verdict, step.message = "undecided", _CONTRADICTION
     else:
         step.message = _UNMET

@@ -38,9 +38,10 @@ class Chains:
             return root.variable
         return None
 
-    def next_equation(self, step: Step) -> Step | None:
-        """The next claim, if it begins a statement of its own."""
+    def next_chain(self, step: Step) -> list[Step]:
+        """The claims of the next statement that has any, and of the lines that carry it on."""
         later = self.steps[self.steps.index(step) :]
-        others = (x for x in later if x.reading is not step.reading and x.verdict != "given")
-        found = next(others, None)
-        return found if found and self.root(found) is found.reading else None
+        others = [x for x in later if x.reading is not step.reading and x.verdict != "given"]
+        if not others or self.root(others[0]) is not others[0].reading:
+            return []
+        return [x for x in others if self.root(x) is others[0].reading]

@@ -17,7 +17,7 @@ _QUESTIONS = {
     "reach of d/d": "it matters how far the derivative reaches here. Put brackets round all of it",
     "after a let": "it is not clear whether this carries on from the let, or from above it",
 }
-_CONVENTIONS = ("jacobian", "leading minus")  # For these, whichever way fits is taken.
+_CONVENTIONS = ("jacobian", "leading minus", "prime")  # For these, whichever way fits is taken.
 _YOUR_TURN = "Your turn: write your steps, each with an =."
 
 

@@ -13,7 +13,6 @@ from .reading.tokens import restored
 from .report import refusal
 from .tasks.task import Task
 
-
 _TYPESET = str.maketrans("~'*-", "\u0303ᵀ⋆−")
 
 

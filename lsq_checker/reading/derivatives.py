@@ -167,6 +167,8 @@ class Derivatives(Meaning):
             and not self.definition_of(operand)
         ):
             model = self.node(operand)
+            if model.op not in tree.UNKNOWNS:
+                raise Undecided("a differential must be of a free scalar, vector or matrix")
             return tree.unknown(Symbol(f"d{model.value.name}"), model.shape)
         self._refuse_undefined(ungrouped(operand), [])
         step = self.movable(tree.number(0))

@@ -28,7 +28,8 @@ class Fitting:
     def __init__(self, meaning: Meaning) -> None:
         self.meaning, self.guesses = meaning, meaning.guesses
         self.misfit: Misfit | None = None  # The first of this statement.
-        self.met: set[str] = set()  # The choices that earlier statements have used.
+        self.met_before: set[str] = set()  # The choices that earlier statements have used.
+        self.met: set[str] = set()  # The choices that earlier sides have used.
 
     def attempt(
         self, term: Term, work: Callable[..., Result], *args: Any, across: bool = False
@@ -58,4 +59,4 @@ class Fitting:
         """An unusual reading must show in the name's first use, or it would excuse real slips."""
         if key.startswith(("first use", "size")):
             return key not in self.met and not across
-        return key != "book X" or key not in self.met
+        return key != "book X" or key not in self.met_before

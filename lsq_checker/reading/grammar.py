@@ -414,8 +414,9 @@ class _Parser:
         if self.next.kind in ("(", "[", "{"):
             before = self.at
             argument = ungrouped(self.bracket())
-            # Nobody transposes a trace, so tr (A)'(B) goes on.
-            if name != "tr" or not self.is_transpose():
+            # Nobody transposes a trace, so tr (A - B)'(A - B) goes on.
+            goes_on = self.is_transpose() and any(x.kind == "(" for x in self.tokens[self.at :][:5])
+            if name != "tr" or not goes_on or argument.op != "add":
                 result = Syntax("function", (argument,), name, place=_place(token))
                 return (
                     Syntax("entry", (result,), below=below)

@@ -91,15 +91,12 @@ class Meaning(Scopes):
 
     def _product(self, syntax: Syntax) -> Node:
         factors: list[Node] = []
-        joins = f"*{syntax.text}*"
+        joins = f" {syntax.text}"
         for k, arg in enumerate(syntax.args):
-            before, after = joins[k], joins[k + 1]
+            before = joins[k]
             is_one = arg.op == "number" and arg.text == "1"
-            if is_one and (" " in (before, after) or (k and self._takes_ones(factors[-1]))):
-                factor = self._ones(arg)
-            else:
-                factor = self.node(arg)
-            if k and before != " " and self._is_paired(factors, factor, before):
+            factor = self._ones(arg) if is_one and self._means_ones(syntax, k) else self.node(arg)
+            if before != " " and self._is_paired(factors, factor, before):
                 earlier = tree.times(*factors)
                 if before == "·":
                     factors = [tree.times(tree.transpose(earlier), factor)]
@@ -109,9 +106,21 @@ class Meaning(Scopes):
                 factors.append(factor)
         return tree.times(*factors)
 
-    def _takes_ones(self, before: Node) -> bool:
-        """X'*1 has a column of ones only if the reader has said that 1 is one."""
-        return Key("1") in self.declared and before.shape[1] is not ONE
+    def _means_ones(self, product: Syntax, k: int) -> bool:
+        """The 1 of X'1 or of 1b' is a column. That of 1 * X or 1(a + b) is likelier a number."""
+        if k:
+            is_likely = product.text[k - 1] == " " or Key("1") in self.declared
+        else:
+            is_likely = product.text[0] == " " and product.args[1].op in (
+                "name",
+                "ones",
+                "transpose",
+            )
+            is_likely &= not (product.args[1].args and product.args[1].args[0].op == "group")
+        options = ("ones", "number") if is_likely else ("number", "ones")
+        if not is_likely and " " not in product.text[max(k - 1, 0) : k + 1]:
+            return False
+        return self.guesses.pick(f"1 at {product.args[k].place}", *options) == "ones"
 
     def _is_paired(self, factors: list[Node], factor: Node, join: str) -> bool:
         """Whether this is a dot product, or one entry by entry."""
@@ -170,7 +179,11 @@ class Meaning(Scopes):
         if any(name.isupper() and name not in ERRORS for name in names):
             return False
         unknowns = tree.unknowns(node)
-        return node.op != "symbol" and len(unknowns) == 1 and unknowns[0].shape == SCALAR
+        if len(unknowns) != 1 or unknowns[0].shape != SCALAR or node is unknowns[0]:
+            return False
+        if tree.has("named", node) or tree.has("call", node):
+            return True
+        return self.guesses.pick("prime", "transpose", "derivative") == "derivative"
 
     def _dagger(self, syntax: Syntax) -> Node:
         return self._postfix(syntax, lambda base: tree.pseudo_inverse(self.node(base)))

@@ -140,6 +140,8 @@ class Names:
         if key.label or key.letter not in ("X", "W", "T", "X~", "W~"):
             return None
         usage, guesses = self.usage, self.guesses
+        if guesses.pick("first use of the book", "book", "free") == "free":
+            return None  # As in ‖WX - Y‖², where the points are columns.
         n, d, k = map(guesses.typed, "NDK")
         tilde = key.letter[1:]
         x, w = (self.declared.get(Key(letter + tilde), Declared()).shape for letter in "XW")

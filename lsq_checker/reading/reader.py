@@ -41,7 +41,7 @@ class Reader:
             if "task" in sentence.cues or "task" not in statement.cues:
                 declare_shapes(meaning, sentence)
                 self.sentences.remove(sentence)
-        self.fitting.met |= self.guesses.offered.keys()
+        self.fitting.met_before = set(self.guesses.offered)
         reading = self._until_it_fits(statement)
         if isinstance(statement, Equation) and "reason" not in statement.cues:
             self.history.note(statement, reading.role == "definition")
@@ -55,6 +55,7 @@ class Reader:
         meaning = self.meaning
         definitions, declared, objective = meaning.definitions, meaning.declared, meaning.objective
         while True:
+            self.fitting.met = self.fitting.met_before
             meaning.definitions, meaning.declared = dict(definitions), dict(declared)
             meaning.objective, meaning.written, meaning.visits = objective, {}, 0
             self.fitting.misfit, self.guesses.recent = None, {}
@@ -128,6 +129,7 @@ class Reader:
                 term.node = self.fitting.attempt(term, self.meaning.node, syntax)
                 term.new = self.history.new_names(syntax) - known
                 known |= self.history.names(syntax)
+                self.fitting.met = self.fitting.met | self.guesses.recent.keys()
             if term.node:
                 term.before, term.skips = before, skips
                 if before:

@@ -97,6 +97,7 @@ _FONTS = {"mathrm", "mathsf", "mathit", "mathcal", "mathscr", "mathtt", "operato
 _FONTS |= {"boxed", "underline", "mathop", "mathbb", "cal", "it", "overbrace", "underbrace"}
 _PROSE = {"text", "textrm", "textit", "textbf", "textsf", "mbox", "intertext", "emph", "tag"}
 _LOOK_ALIKES = str.maketrans("µ∆ϕϵϑ", "μΔφεθ")
+_MARKDOWN_BOLD = re.compile(r"(?<!\S)\*\*([A-Za-z]{2}[^*=]*)\*\*(?![\w(])")
 
 _NOTHING = (
     r"\\(?:left|right|middle)(?![A-Za-z])\.?|\\[bB]igg?[lrm]?(?![A-Za-z])|\$|\\[\[\]()!]|`+"
@@ -166,7 +167,8 @@ class _Scanner:
         self.text, self.number, self.at, self.start, self.gap = "", 0, 0, 0, 0
 
     def row(self, text: str, number: int) -> list[Token]:
-        self.text, self.number, self.at, self.gap = text.translate(_LOOK_ALIKES), number, 0, 0
+        text = _MARKDOWN_BOLD.sub(r"  \1  ", text.translate(_LOOK_ALIKES))
+        self.text, self.number, self.at, self.gap = text, number, 0, 0
         self.tokens, self.waiting = [], []
         self.braces = [brace for brace in self.braces if brace[0]]
         while found := _PIECE.match(self.text, self.at):
@@ -222,12 +224,6 @@ class _Scanner:
         self._add("number", text)
 
     def _sign(self, text: str) -> None:
-        if (
-            text == "**"
-            and (self.gap or not self.tokens or self._last() in ("word", ":"))
-            and not re.match(r"\s*[-(0-9]", self.rest)
-        ):
-            return  # Markdown's bold.
         if text == ".T" and re.match("[a-z]{2}", self.rest):
             self.at -= 1
             self._add("stop", ".")

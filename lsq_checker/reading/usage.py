@@ -40,10 +40,8 @@ class Usage:
     def __init__(self, expressions: Iterable[Syntax], sizes: Iterable[str]) -> None:
         everything = [part for syntax in expressions for part in parts(syntax)]
         sums = [part for part in everything if part.op == "sum"]
-        self.index_letters = {
-            *"ijklmn",
-            *(x[0] for part in sums for x in summed_letters(part.below)),
-        }
+        self.summed = {x[0] for part in sums for x in summed_letters(part.below)}
+        self.index_letters = {*"ijklmn", *self.summed}
         self.keys = {self.key(part) for part in everything if part.op == "name"}
         self.letters = {key.letter for key in self.keys}
         self.sizes = {letter for size in sizes for letter in re.findall("[A-Za-z]", size)}
@@ -69,7 +67,7 @@ class Usage:
         if name.text == "I" and len(below.replace(",", "")) == 1:
             return below, []
         found = re.fullmatch(r"([a-z]'?),?(?:([a-z]'?)|([0-9]))?", below)
-        if not found or below in ("ls", "ml"):
+        if not found or (below in ("ls", "ml") and not set(below) <= self.summed):
             return below.replace(",", ""), []
         letters = [letter for letter in found.group(1, 2) if letter]
         is_pair = len(letters) == 2 and (letters[0] != letters[1] or below[0] in "dcpq")

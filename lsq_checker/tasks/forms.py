@@ -5,6 +5,7 @@ order of terms and constant factors hide nothing, and + 0, A - A or A A⁻¹ add
 only tell lines apart. Whether a line is true is for the two judges.
 """
 
+from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -204,7 +205,11 @@ class Forms:
         return sum(x.op in tree.UNKNOWNS for x in self.below(node))
 
     def is_uncollected(self, line: Node) -> bool:
-        """Whether a bracket has like terms of the start's own, which are yet to be collected."""
+        """Whether it has like terms of the start's own, which are yet to be collected."""
+        terms = Counter(self.value(x).direction for x in self.terms(line))
+        expanded = Counter(self.value(x).direction for x in self.monomials(self.origin[0]))
+        if terms <= expanded and terms.total() > len(terms):
+            return True
         own = self.directions(tree.walk(self.origin[0]))
         sums = (self.operands(x) for x in self.below(line)[1:] if x.op == "add")
         return any(len(self.directions(x)) < len(x) and self.directions(x) <= own for x in sums)
