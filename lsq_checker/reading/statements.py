@@ -419,7 +419,7 @@ class _Gatherer:
         sides = [Side("", piece.tokens[0].row, piece.tokens) for piece in subjects]
         column = (row[at + 1].tokens or first.tokens)[0].column
         self._place(Sentence(first.tokens[0].row, sides, before, after, cues, column))
-        self.may_run_on &= aside or bool(self.main)
+        self.may_run_on &= bool(cues & {"reason", "where", "if"})
         if verb.kind == ":":
             self.used += [token for piece in (first, *row[:end]) for token in piece.tokens]
         return end + 1

@@ -1,4 +1,4 @@
-"""Random premises, chains, index sums and inequalities against numpy, and a round trip of spellings.
+"""Random premises, chains, index sums and inequalities against numpy, and a round trip.
 
 No verdict may be wrong, and nearly all must be decided.
 """
