@@ -86,7 +86,7 @@ def _share_of_steps(report: dict[str, Any]) -> float:
     if reached and all(reached) and found["slips"]:
         # A wrong last line costs the answer. If it is one slip from right, it costs no more.
         wrong = [line for line in report["lines"] if line["line"] in found["slips"]]
-        is_near = len(wrong) == 1 and "Look for a slip" in wrong[0]["message"]
+        is_near = len(wrong) == 1 and wrong[0]["slip"]
         last_leg = 1 if is_near and not found["answer"] else 1 / 2
     elif reached and all(reached) and found["answer"]:
         last_leg = 1 / 2
@@ -116,6 +116,8 @@ def _doubt(report: dict[str, Any]) -> str:
         return f"Line {slips[0]} is wrong, but sound steps follow it. They may deserve more."
     if slips and proved and report["task"]["answer"]:
         return f"Line {slips[0]} is wrong, but the answer is right. It may be a slip of the pen."
+    if proved and len(slips) > 1:
+        return f"Lines {', '.join(map(str, slips))} are wrong. It may be one slip, repeated."
     return ""
 
 

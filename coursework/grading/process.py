@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from threading import Event, Thread
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
@@ -48,7 +48,7 @@ class Stopped(BaseException):
 class Process:
     """A running worker. Only the time spent waiting for its replies is counted."""
 
-    def __init__(self, child: "subprocess.Popen[bytes]", complaints: Path) -> None:
+    def __init__(self, child: "subprocess.Popen[bytes]", complaints: IO[bytes]) -> None:
         assert child.stdin and child.stdout
         self._requests, self._replies, self._complaints = child.stdin, child.stdout, complaints
         self._root = psutil.Process(child.pid)
@@ -83,7 +83,8 @@ class Process:
 
     def last_words(self) -> str:
         """Why it could not start."""
-        lines = self._complaints.read_text(encoding="utf-8", errors="replace").strip().split("\n")
+        self._complaints.seek(0)
+        lines = self._complaints.read().decode(errors="replace").strip().split("\n")
         return next((line for line in lines if line.startswith("error")), lines[-1])[:300]
 
     def watch(self, megabytes: float, stop: Event, done: Event) -> None:
@@ -99,7 +100,7 @@ class Process:
                 self._stopped = Stopped("out of memory", f"It used more than {megabytes:g} MB")
             elif time.monotonic() > self._deadline:
                 self._stopped = self._timeout()
-            elif self._complaints.stat().st_size > _LONGEST_LINE:
+            elif os.fstat(self._complaints.fileno()).st_size > _LONGEST_LINE:
                 self._stopped = Stopped("crashed", "It wrote without end")
             else:
                 continue
@@ -116,6 +117,7 @@ def started(launcher: Launcher, limits: Limits, stop: Event) -> Iterator[Process
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(contextlib.suppress(BrokenPipeError))  # Closing a dead worker's pipe.
+        complaints = stack.enter_context(tempfile.TemporaryFile())
         try:
             child = subprocess.Popen(
                 launcher.command(),
@@ -123,7 +125,7 @@ def started(launcher: Launcher, limits: Limits, stop: Event) -> Iterator[Process
                 env=launcher.environment(scratch),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=stack.enter_context((scratch / ".stderr").open("wb")),
+                stderr=complaints,
                 **_APART,
             )
         except OSError as error:
@@ -132,7 +134,7 @@ def started(launcher: Launcher, limits: Limits, stop: Event) -> Iterator[Process
         stack.callback(child.kill)
         guarding = [sys.executable, "-P", guard.__file__, str(child.pid)]
         stack.enter_context(subprocess.Popen(guarding, stdin=subprocess.PIPE, **_APART))
-        process, done = Process(child, scratch / ".stderr"), Event()
+        process, done = Process(child, complaints), Event()
         watch = Thread(target=process.watch, args=(limits.megabytes, stop, done), daemon=True)
         watch.start()
         stack.callback(watch.join)

@@ -68,6 +68,18 @@ def test_a_line_that_cannot_be_read_goes_to_a_person(marked):
 
 
 @pytest.mark.parametrize(
+    "ending",
+    [
+        "(X'CX + 6I) W = X'CT - 6V\nW = inv(X'CX + 6I)(X'CT - 6V)",
+        "(X'CX + 6) W = X'CT + 6V\nW = inv(X'CX + 6)(X'CT + 6V)",
+    ],
+)
+def test_a_slip_that_is_carried_through_goes_to_a_person(ending, marked):
+    result = marked("q6", f"dE/dW = 0\n{GRADIENT} = 0\n{ending}")
+    assert result.points("q6") == 1.5 and result.referred["q6"].startswith("Line")
+
+
+@pytest.mark.parametrize(
     "cell",
     [
         Cell("markdown", "", pictures={"photo.jpg": "data:image/jpeg;base64,AA=="}),

@@ -318,3 +318,12 @@ def test_a_released_handout_gets_its_releases_points_with_no_archive(name, point
     assert main(["grade", name, str(tmp_path / name), "--out", str(tmp_path / "out")]) == 0
     (row,) = rows_of(tmp_path / "out" / "students.csv")
     assert [int(row[f"q{number}"]) for number in range(1, 8)] == points
+
+
+def test_a_handout_of_format_2_keeps_its_points(tmp_path, monkeypatch):
+    """Its notebook has the ones last, and jumps to the answer of question 6. Never remake it."""
+    monkeypatch.chdir(tmp_path)
+    shutil.unpack_archive(DATA / "coursework-handout-2.zip")
+    assert main(["grade", NAME, "in", "--out", "out", "--archive", "handout.zip"]) == 0
+    (row,) = rows_of("out/students.csv")
+    assert [float(row[f"q{number}"]) for number in range(1, 9)] == [8, 5, 12, 8, 10, 1.5, 20, 8]
