@@ -56,6 +56,8 @@ class Batch:
             for number, done in enumerate(as_completed(work), start=1):
                 result = done.result()
                 score = f"{result.score:g}/{outline.maximum}" if result.ran else "no total"
+                if result.referred:
+                    score += f" until a person marks {' and '.join(result.referred)}"
                 line = f"[{number}/{len(work)}] {work[done].path}: {score}, "
                 print(printable(f"{line}{result.status}. {result.reason}".strip()), flush=True)
         except KeyboardInterrupt:

@@ -14,6 +14,8 @@ from .result import Result
 
 ANSWER_SHARE = 1 / 4
 _SYMBOL = re.compile(r"\d+|[A-Z]")
+_SIGN = re.compile(r"[=+*/^]")
+_LONG_REMARK = 8  # words
 _UNFINISHED = "The checker ran out of time or memory on this."
 
 
@@ -66,7 +68,7 @@ def _marked(report: dict[str, Any], points: int) -> Mark:
     for_answer = round(2 * ANSWER_SHARE * points) / 2
     for_steps = points - for_answer
     earned = round(2 * for_steps * _share_of_steps(report)) / 2
-    fault = "" if found["answer"] else "It does not end in a right answer."
+    fault = "" if found["answer"] else f"It does not end in a right answer. {_slip(report)}".strip()
     checks = [
         _check("steps that the checker proved.", earned, ""),
         _check("the steps from the start to the answer.", for_steps - earned, _shortfall(report)),
@@ -99,17 +101,27 @@ def _check(about: str, points: float, message: str) -> dict[str, Any]:
 
 def _shortfall(report: dict[str, Any]) -> str:
     """Why the steps are not complete. It names no milestone, as those would give the answer."""
-    for line in report["lines"]:
-        if line["line"] in report["task"]["slips"]:
-            return f"Line {line['line']} is wrong. {line['message']}"
+    if slip := _slip(report):
+        return slip
     if report["task"]["jump"]:
         return "One step does the whole job. Show the steps in between."
     return "The proved steps do not get all the way."
 
 
+def _slip(report: dict[str, Any]) -> str:
+    for line in report["lines"]:
+        if line["line"] in report["task"]["slips"]:
+            return f"Line {line['line']} is wrong. {line['message']}"
+    return ""
+
+
 def _doubt(report: dict[str, Any]) -> str:
     if review := report["task"]["review"]:
         return f"The checker could not decide line {', '.join(map(str, review))}."
+    for line in report["lines"]:
+        is_argument = _SIGN.search(line["text"]) or len(line["text"].split()) >= _LONG_REMARK
+        if line["kind"] == "remark" and is_argument:
+            return f"The checker took line {line['line']} for a remark, but it may be working."
     slips = report["task"]["slips"]
     proved = [line["line"] for line in report["lines"] if line["verdict"] == "proved"]
     if slips and max(proved, default=0) > slips[0]:
@@ -154,8 +166,8 @@ def _as_another(
         report = referee.report(text, task)
         if report and report["solved"]:
             number = tasks.index(task)
-            flag = f"Question {question.name[1:]} was done on another variant ({number})"
-            result.flags.append(f"{flag}, and is marked on that.")
+            flag = f"Question {question.name[1:]} answers the task of another variant ({number})"
+            result.flags.append(f"{flag}, and is marked on that. Was the student number changed?")
             return _marked(report, question.points), task
     return None
 

@@ -18,6 +18,8 @@ from .remote import Python
 from .result import NEEDS_64_BITS, NEEDS_PACKAGE, NOT_GRADED, Result
 from .worker import INTEGERS
 
+_DEFINITION = re.compile(r"\bdef +(\w+) *\(")
+
 
 @dataclass(frozen=True)
 class Grader:
@@ -64,11 +66,14 @@ class Grader:
             result.notes += self._charge_once(run, _code(cells), variant)
             if run.errors:
                 result.reason = f"{len(run.errors)} of the cells raised an error; the others ran."
+        # The code may well be right, so the instructor hears of these as well as the student.
+        misplaced = _left_in_text(run, cells, self.handout.prose) + _out_of_order(run, cells)
+        result.notes += misplaced
+        result.flags += misplaced
         for _, outcome in sorted(run.outcomes.items()):
             check, message = outcome.check, outcome.message
             entry = {"about": check.about, "points": check.points, "passed": not message}
             result.checks.setdefault(check.question, []).append(entry | {"message": message})
-        result.notes += _left_in_text(run, cells, self.handout.prose)
         derivations.mark(result, cells, self.handout, variant)
         result.model_answers |= self.handout.variants[variant].answers
         if len(self.handout.variants) > 1:
@@ -142,10 +147,24 @@ def _code(cells: Sequence[Cell]) -> list[str]:
 def _left_in_text(run: Run, cells: Sequence[Cell], prose: Sequence[str]) -> list[str]:
     """A note for each function that lost points, and is defined in a cell that is never run."""
     texts = [cell.source for cell in cells if cell.kind != "code" and cell.source not in prose]
-    defined = set(re.findall(r"\bdef +(\w+) *\(", "\n".join(texts)))
-    wanted = dict.fromkeys(name for outcome in run.lost for name in outcome.check.answers)
+    defined = set(_DEFINITION.findall("\n".join(texts)))
+    notes = {}
+    for outcome in run.outcomes.values():
+        for name in defined.intersection(outcome.check.answers):
+            if outcome.message and name not in outcome.functions:
+                notes[name] = f"{name} is defined in a text cell, which is never run."
+                outcome.message = notes[name]
+    return list(notes.values())
+
+
+def _out_of_order(run: Run, cells: Sequence[Cell]) -> list[str]:
+    """A note for each function that a cell needed too early, if that may have cost points."""
+    if all(outcome.calls_only for outcome in run.lost):
+        return []
+    missing = re.findall(r"NameError: name '(\w+)' is not defined", "\n".join(run.errors))
+    defined = set(_DEFINITION.findall("\n".join(_code(cells))))
     return [
-        f"{name} is defined in a text cell, which is never run. Make that a code cell."
-        for name in wanted
+        f"{name} is used above the cell that defines it, and marking runs the cells from the top."
+        for name in dict.fromkeys(missing)
         if name in defined
     ]

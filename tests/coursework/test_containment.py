@@ -111,7 +111,8 @@ def test_the_checks_and_their_expected_values_never_reach_the_notebook(
     sent, exchange = [], process.Process.exchange
 
     def overheard(self, message):
-        sent.append(message)
+        if "task" not in message:  # That goes to the derivation checker, in another process.
+            sent.append(message)
         return exchange(self, message)
 
     monkeypatch.setattr(process.Process, "exchange", overheard)

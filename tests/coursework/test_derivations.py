@@ -67,6 +67,16 @@ def test_a_line_that_cannot_be_read_goes_to_a_person(marked):
     assert "proved" in result.referred["q4"] and result.points("q4") == 3
 
 
+def test_working_in_words_goes_to_a_person(marked):
+    words = "Expand both squares, then differentiate each trace by the usual rules."
+    assert list(marked("q4", f"{words}\ndE/dW = {GRADIENT}").referred) == ["q4"]
+
+
+def test_a_slip_in_the_last_line_is_named(marked):
+    checks = marked("q4", f"{EXPANDED}= X'C(XW + T) + 6(W - V)").checks["q4"]
+    assert "Line 4 is wrong" in checks[-1]["message"] and "sign" in checks[-1]["message"]
+
+
 @pytest.mark.parametrize(
     "ending",
     [

@@ -106,6 +106,14 @@ def test_a_function_left_in_a_text_cell_gets_a_note(cells, quickly):
     result = quickly(NAME, [*notebook, Cell("markdown", "My `def fit(X)` uses lstsq.")])
     assert lost(result) == {"q5": 10}
     assert [note.split()[0] for note in result.notes] == ["gradient"]
+    assert result.flags == result.notes and "text cell" in result.checks["q5"][0]["message"]
+
+
+def test_a_cell_moved_below_its_use_gets_a_note(cells, quickly):
+    notebook = cells(NAME, "solution")
+    notebook.sort(key=lambda cell: "def fit(" in cell.source)
+    result = quickly(NAME, notebook)
+    assert lost(result) == {"q8": 5} and result.flags[0].startswith("fit is used above")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-LIBRARIES = ("lsq_helpers", "sklearn")
+_LIBRARIES = ("lsq_helpers", "lsq_exercises", "sklearn")
 _DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -95,7 +95,7 @@ def observe(function: Any, arguments: Sequence[Any], weigh: bool, allowed: Colle
             entry = None
         elif event == "call" and entry is None:
             module = str(frame.f_globals.get("__name__"))
-            if module.startswith(LIBRARIES):
+            if module.startswith(_LIBRARIES):
                 entry = frame  # What a library function calls in turn is its own affair.
                 # Importing a module is not using it.
                 if module not in allowed and frame.f_code.co_name != "<module>":
