@@ -18,7 +18,7 @@ def gradient(random: Random) -> Problem:
     start = f"d/dW ({error.formula})"
     expanded = f"d/dW ({error.expanded})"
     derivation = Derivation(
-        given=error.given,
+        given=_given(error),
         start=start,
         goal=error.gradient,
         milestones=(expanded,),
@@ -26,7 +26,7 @@ def gradient(random: Random) -> Problem:
         "tr(W'C) has the gradient C, and tr(W'BW) has 2BW if B is symmetric.",
         lines="\n= ".join(dict.fromkeys([start, expanded, error.slope, error.gradient])),
     )
-    question = setting(error) + r"Derive its gradient with respect to $\mathbf{W}$."
+    question = setting(error) + r"Derive its gradient by $\mathbf{W}$, showing your steps."
     solution = _worked_gradient(error) + (
         f"Taking out common factors, that is ${as_tex(error.gradient)}$."
     )
@@ -39,7 +39,7 @@ def minimiser(random: Random) -> Problem:
     normal = f"{left} W = {total(right)}"
     goal = f"W = {left}^-1 {bracketed(right)}"
     derivation = Derivation(
-        given="; ".join(filter(None, [error.given, f"E = {error.formula}"])),
+        given=_given(error),
         start="dE/dW = 0",
         goal=goal,
         milestones=(f"{error.slope} = 0 or {error.gradient} = 0", normal),
@@ -72,6 +72,11 @@ def setting(error: Error) -> str:
         + rf"{error.story} As usual, $\lVert\mathbf{{A}}\rVert^2$ is the sum of the squares of the "
         rf"entries of $\mathbf{{A}}${positive}. "
     )
+
+
+def _given(error: Error) -> str:
+    """The question calls the error E, so the reader may too."""
+    return "; ".join(filter(None, [error.given, f"E = {error.formula}"]))
 
 
 def _worked_gradient(error: Error) -> str:

@@ -102,6 +102,12 @@ def test_the_checker_accepts_each_derivation_and_not_its_start(name):
         assert not begun.solved and begun.report()["task"]["milestones"][0]["reached"], d.lines
 
 
+def test_a_gradient_may_be_derived_under_the_name_that_the_question_gives():
+    d = published("derive-gradient")[0].derivation
+    text = "\n".join(["dE/dW", *d.lines.splitlines()[1:]])
+    assert check_steps(text, given=d.given, start=d.start, goal=d.goal).solved
+
+
 def test_the_checker_finds_each_slip_on_its_line():
     for problem in one_of_each("find-the-slip", lambda p: p.solution.partition("\n")[0]):
         data, line = problem.data, int(problem.parts[0].answer[-1])
