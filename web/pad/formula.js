@@ -4,8 +4,8 @@ import { mathJax } from "../cells/typeset.js";
 import { html } from "../kit/dom.js";
 
 const TOKEN = /\\[a-zA-Z]+|\\?./gs;
-const OPENS = new Set(["{", "(", "\\left", "\\begin"]);
-const CLOSES = new Set(["}", ")", "\\right", "\\end"]);
+const OPENS = new Set(["{", "\\left", "\\begin"]);
+const CLOSES = new Set(["}", "\\right", "\\end"]);
 const SIGNS = new Set(["=", "+", "-", "\\geq", "\\ge", "\\leq", "\\le"]);
 const TIMES = new Set(["\\,"]);
 /** A term with this many characters of TeX may be wider than a phone. */
@@ -18,12 +18,37 @@ const waiting = new WeakMap();
 
 /** @param {string} latex the checker's own, and never the reader's text */
 export function formula(latex) {
-  const whole = html("span", { class: "lsq-pad-formula" });
-  for (const term of pieces(latex, SIGNS, "{}")) {
-    const factors = term.length > LONG ? pieces(term, TIMES, "") : [term];
-    whole.append(html("span", {}, ...factors.map(holder)));
-  }
-  return whole;
+  return html("span", { class: "lsq-pad-formula" }, ...terms(latex));
+}
+
+/**
+ * @param {string} latex
+ * @returns {HTMLElement[]}
+ */
+function terms(latex) {
+  return pieces(latex, SIGNS, "{}").map((term) => {
+    if (term.length <= LONG) return holder(term);
+    const factors = pieces(term, TIMES, "").flatMap((factor) => {
+      const opened = factor.length > LONG ? withLooseBrackets(factor) : factor;
+      return opened === factor ? [holder(factor)] : terms(opened);
+    });
+    return html("span", {}, ...factors);
+  });
+}
+
+/**
+ * The outermost brackets at a fixed size, since a pair that stretches cannot be parted.
+ * @param {string} latex
+ */
+function withLooseBrackets(latex) {
+  let depth = 0;
+  return latex.replace(TOKEN, (token) => {
+    if (CLOSES.has(token)) depth -= 1;
+    const outermost = depth === 0;
+    if (OPENS.has(token)) depth += 1;
+    if (outermost && token === "\\left") return "\\bigl";
+    return outermost && token === "\\right" ? "\\bigr" : token;
+  });
 }
 
 /** @param {string} piece */
@@ -42,7 +67,7 @@ function holder(piece) {
 export async function typesetIn(element) {
   const MathJax = await mathJax();
   const holders = [...element.querySelectorAll(".lsq-pad-raw")];
-  if (!MathJax || holders.length === 0) return;
+  if (!MathJax?.typeset || holders.length === 0) return;
   MathJax.typeset(holders);
   MathJax.typesetClear(holders);
   for (const each of holders) {
@@ -54,7 +79,7 @@ export async function typesetIn(element) {
 }
 
 /**
- * MathJax 3 cannot break a line, so cut before each of `breaks` that stands outside all brackets.
+ * MathJax 3 cannot break a line, so cut before each of `breaks` that stands outside all groups.
  * @param {string} latex
  * @param {Set<string>} breaks
  * @param {string} lead starts each piece but the first, so that a sign is spaced as between terms
@@ -68,7 +93,7 @@ function pieces(latex, breaks, lead) {
     if (CLOSES.has(token)) depth -= 1;
     if (depth === 0 && breaks.has(token) && !afterSign) found.push(lead);
     found[found.length - 1] += token;
-    if (token.trim()) afterSign = SIGNS.has(token) || token === "^" || token === "_";
+    if (token.trim()) afterSign = SIGNS.has(token) || "^_(".includes(token);
   }
   return found;
 }
