@@ -139,7 +139,7 @@ def _findings(report: dict[str, Any]) -> str:
         lines.append(f"{line['line']:>2}  {line['text']}")
         if line["verdict"]:
             lines.append(f"      {line['verdict']}. {line['message']}".rstrip())
-    return "\n".join([*lines, report["message"]])
+    return "\n".join(lines)
 
 
 def _texts(cells: Sequence[Cell], question: Question) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from deno import find_deno_bin
@@ -23,6 +23,8 @@ class Contained:
 
     folder: Path
     entry: tuple[str, str] = (_WORKER, "serve")
+    # Found once, here: the search reads sysconfig, whose first use is not safe between threads.
+    deno: str = field(default_factory=find_deno_bin)
 
     def command(self) -> list[str]:
         archives = sorted(path.name for path in self.folder.glob("*.zip"))
@@ -30,7 +32,7 @@ class Contained:
         readable = str(self.folder).replace(",", ",,")  # One comma would part two paths.
         options = [*_CONFINED, f"--allow-read={readable}"]
         script = str(self.folder / "launch.js")
-        return [str(find_deno_bin()), "run", *options, script, *self.entry, *archives]
+        return [self.deno, "run", *options, script, *self.entry, *archives]
 
     def environment(self, scratch: Path) -> dict[str, str]:
         """Nothing of the instructor's, and no storage that another run shares."""

@@ -19,7 +19,8 @@ class Result:
         notes: for the student and the marker.
         flags: for the instructor alone. The total stands.
         advice: what the instructor can do about the status.
-        referred: the checker's findings on each derivation that a person must mark.
+        referred: for each derivation that a person must mark: why, for the marker alone, and
+            after a blank line the checker's findings.
         model_answers: for each question that has one, in this student's numbers.
         variant: the one that was marked, if the hand-out has several.
     """

@@ -146,10 +146,11 @@ def _on(question: Question, standing: Standing) -> str:
             gave = f"The checks gave {spelled(result.points(name))}"
             parts += [f"{gave}. A marker changed that, for this reason:", comment]
             comment = ""
-        if name in result.referred:
-            parts.append(_verbatim(result.referred[name].splitlines()))
-        else:
+        if name not in result.referred:
             parts.append(_verbatim(feedback.failures(result, name)))
+        elif points < question.points:
+            findings = result.referred[name].rpartition("\n\n")[2]
+            parts += ["A person marked this. The checker found:", _verbatim(findings.splitlines())]
     return "\n\n".join(filter(None, [*parts, comment]))
 
 
