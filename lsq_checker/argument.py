@@ -85,6 +85,9 @@ class Argument:
             self.set.append(premise)
 
     def _step(self, step: Step) -> None:
+        if self.chains.is_first_link(step) and self._begins_another_problem(step):
+            self.premises = [premise for premise in self.premises if not premise.solves]
+            self.last, self.solved, self.stationary = None, [], set()
         if step.verdict == "shapes":
             self._explain_shapes(step)
         elif step.verdict == "given" and step.reading.role == "gradient" and not step.relation:
@@ -97,6 +100,26 @@ class Argument:
         variable, node = self.chains.derivative_by(step), step.term.node
         if variable and node and not tree.is_zero(node) and step.verdict in ("pending", "given"):
             self.slope = step, variable
+
+    def _begins_another_problem(self, step: Step) -> bool:
+        """A new error, or a new equation to solve, ends the chain that solved the old one."""
+        if not step.relation or not step.line or any(premise.solves for premise in self.set):
+            return False
+        slope = tree.plain(step.relation.left)
+        if slope.op == "derivative" and slope.args[0].op == "named":
+            same_variable = [
+                x for x in self.stationary if x.op == "derivative" and x.args[1] is slope.args[1]
+            ]
+            is_scalar = slope.args[0].shape == SCALAR
+            return is_scalar and any(x.args[0] is not slope.args[0] for x in same_variable)
+        is_finished = bool(self.last and self.last in self.solved)
+        is_announced = step.says("words") and not step.says("so", "recall")
+        if not (is_finished and is_announced and looks.has_zero(step.relation)):
+            return False
+        related = bearing_on(step.relation, self.premises)
+        return not step.relation.symbols <= frozenset().union(
+            *(x.relation.symbols for x in related)
+        )
 
     def _explain_shapes(self, step: Step) -> None:
         if doubt := self.doubts.about_reading(step):

@@ -51,10 +51,11 @@ class Check:
             (term, *others), is_last = reading.terms, k == len(equations) - 1
             if others or term.side.sign or term.fault or equation in continued:
                 continue
-            if "words" not in equation.cues and (k or is_last):
+            is_a_result = bool(equation.cues & {"so", "answer"})
+            if is_a_result or ("words" not in equation.cues and (k or is_last)):
                 line, why = self.document.line_of(equation.row), "No = ties this to another line."
                 found.append(Step("unreadable", why, line, "", "", equation.row, reading, term))
-                found[-1].unfinished = is_last
+                found[-1].unfinished = is_last and not is_a_result
         return found
 
     def tested(self) -> "Check":

@@ -56,6 +56,8 @@ def pieces(tokens: list[Token]) -> list[Piece]:
             end = at + len(aside.tokens)
         elif token.kind in ("comment", "label"):
             found.append(Piece("label", [token]))
+        elif depth <= 0 and _is_dash(tokens[at : at + 2]):
+            found.append(Piece(",", [token]))
         elif token.kind == "stop" and end == len(tokens):
             found.append(Piece("stop", [token]))
         elif depth <= 0 and token.kind in ("word", *_PUNCTUATION):
@@ -70,6 +72,12 @@ def pieces(tokens: list[Token]) -> list[Piece]:
             depth += (token.kind in OPENING) - (token.kind in CLOSING)
         at = end
     return found
+
+
+def _is_dash(pair: list[Token]) -> bool:
+    """As in "= X'R - by symmetry"."""
+    leads = (*words.THEREFORE, *words.BECAUSE, "which", "this")
+    return pair[0].kind == "-" and pair[-1].kind == "word" and pair[-1].text in leads
 
 
 def _stands_apart(before: Piece, rest: list[Token]) -> bool:
@@ -143,13 +151,11 @@ def _aside(tokens: list[Token], start: int) -> Piece | None:
     text = spelt(inside)
     if SHAPE.fullmatch(text) and " * " not in text and before and not depth:
         return Piece("aside", tokens[start : end + 1])
-    apart = tokens[start].gap > 1 or (before and before.kind in ("word", ",")) or "." in text
-    is_label = re.fullmatch(r"(?:[A-Z] \. )?[\d.]+(?: [a-c])?|\*|\^|†", text)
-    if (
-        is_label
-        and apart
-        and before
-        and (tokens[start].gap > 1 or not after or before.kind == "word")
-    ) and (tokens[start].gap > 1 or before.kind == "word" or not text.startswith("0.")):
+    is_number = re.fullmatch(r"(?:[A-Z] \. )?[\d.]+(?: [a-c])?|\*|\^|†", text)
+    if not is_number or not before:
+        return None
+    is_apart = tokens[start].gap > 1 or before.kind == "word"
+    is_value = text.startswith("0") or before.text == "σ"
+    if is_apart or not (after or is_value):
         return Piece("label", tokens[start : end + 1])
     return None

@@ -86,6 +86,16 @@ def _dangles(tokens: list[Token]) -> bool:
     return tokens[-1].kind in OPERATORS and not is_raised
 
 
+def _value_in_words(rest: list[Piece]) -> Piece | None:
+    """The X'T / N of "W becomes X'T / N", if that ends the sentence."""
+    verb, value, after = [*rest, _NONE, _NONE, _NONE][:3]
+    if verb.word not in ("is", "becomes") or value.kind != "math" or after.word:
+        return None
+    is_formula = any(token.kind in (*OPERATORS, "'") for token in value.tokens)
+    is_shape = SHAPE.fullmatch(spelt(value.tokens)) or value.has_relation
+    return value if is_formula and not is_shape and not _dangles(value.tokens) else None
+
+
 def _split(tokens: list[Token]) -> list[Side]:
     """At each relation, but for the = in a subscript such as that of f|_{W = V}."""
     sides = [Side("", tokens[0].row)]
@@ -186,6 +196,12 @@ class _Gatherer:
             cues = cues - {"reason"} | {"where"}
         elif late & words.PROVIDED and self.main and not late & words.BECAUSE:
             cues = cues - {"reason"} | {"if", "assume"}
+        if (
+            said in (["at"], ["for"]) and self.lead[-1].word and not self.conditions
+        ):  # As in "At W = 0, ...".
+            cues.add("assume")
+        if set(said) & words.ANSWERS:
+            cues.add("answer")
         tests = {"zero": words.TO_ZERO, "fact": words.OF_THE_DATA, "hessian": {"hessian"}}
         tests["gradient"] = {"gradient", "derivative", "grad"}
         cues |= {cue for cue, signs in tests.items() if set(said) & signs}
@@ -220,25 +236,31 @@ class _Gatherer:
         if piece.has_relation:
             self._equation(self._with_spoken_side(piece, rest), rest, aside)
             return 0
+        if not aside and piece.is_name and (value := _value_in_words(rest)):
+            equals = piece.tokens[-1]._replace(kind="relation", text="=", column=-1)
+            self._equation(Piece("math", [*piece.tokens, equals, *value.tokens]), rest[2:], aside)
+            return 2
         if taken := self._sentence(piece, rest, aside):
             return taken - 1
-        if aside:
+        is_bare = not said and not self.last and not (rest and rest[0].word)
+        is_heading = piece.is_name and bool(rest) and rest[0].kind in (",", ":")
+        if aside or (is_bare and is_heading):
             self.lead.append(piece)
-        elif not said and not self.last and all(x.kind != "word" for x in rest[:1]):
-            if piece.is_name and rest[:1] and rest[0].kind in (",", ":"):
-                self.lead.append(piece)
-            else:
-                self._equation(piece, rest, aside)
+        elif is_bare:
+            self._equation(piece, rest, aside)
         elif not self._said_in_words(piece, rest, continued):
-            if (
-                self.main
-                and (piece.tokens[0].kind in OPERATORS or not said)
-                and self.last is self.main
-            ) and (piece.tokens[0].kind != "-" or len(piece.tokens) > 1):
-                why = "this mathematics is cut off from the rest by words or a comma"
-                self.main.sides[-1].problem = Unreadable(why, piece.tokens[0])
+            self._refuse_if_cut_off(piece, bool(said))
             self.lead.append(piece)
         return 0
+
+    def _refuse_if_cut_off(self, piece: Piece, after_words: bool) -> None:
+        """Stray mathematics just after an equation may be the rest of it."""
+        first = piece.tokens[0]
+        is_hyphen = first.kind == "-" and len(piece.tokens) == 1
+        may_belong = (first.kind in OPERATORS or not after_words) and not is_hyphen
+        if self.main and self.last is self.main and may_belong:
+            why = "this mathematics is cut off from the rest by words or a comma"
+            self.main.sides[-1].problem = Unreadable(why, first)
 
     def _said_in_words(self, piece: Piece, rest: list[Piece], continued: bool) -> bool:
         """Such as "the gradient is ...", "which is ..." and "minimise ..."."""
@@ -278,11 +300,11 @@ class _Gatherer:
 
     def _runs_on(self, piece: Piece, continued: bool) -> bool:
         """Add it to the last side, if it is the rest of that side."""
-        if not self.chain or not self.may_run_on or self.last:
+        if not self.chain or not self.may_run_on or self.last or self.chain.sides[-1].problem:
             return False
         side, (first, *others) = self.chain.sides[-1], _split(piece.tokens)
         if not first.tokens:
-            if not side.tokens and len(self.chain.sides) > 1:
+            if not side.tokens and not side.problem and len(self.chain.sides) > 1:
                 self.chain.sides.pop()  # The = was written twice.
             return False
         alone = len(self.chain.sides) == 1 and not self.chain.continues

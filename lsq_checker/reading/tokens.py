@@ -462,6 +462,9 @@ class _Scanner:
             return True
         # Such as "by" or "at", which may be products.
         after_operator = self._last() in (*OPERATORS, "∂") and len(self.tokens) > 1
+        after_operator &= not (
+            self._last() == "-" and self.gap and re.match(r" [A-Za-z]", self.rest)
+        )
         after_operator |= self._last() == "number" and not self.gap
         return not after_operator and not re.match(r"[_^']|\s*[+*/)]|\s*=\s*[^>]|\s+-\s", self.rest)
 

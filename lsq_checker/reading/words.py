@@ -52,6 +52,7 @@ OF_THE_DATA = _set("""
 """)
 NEXT = _set("now next also then")
 BY = _set("to wrt w.r.t. w.r.t")
+ANSWERS = _set("solution minimiser minimizer answer result optimum estimate estimator")
 OPERATIONS = _set("plus minus times over squared cubed transposed divided multiplied")
 
 # These say what a name is for, and nothing that a step could rest on.

@@ -74,6 +74,8 @@ def test_asks_what_was_meant(text, words):
         "(X'X)' = X'X and so + I",
         "2X = X + X\nX + X + X\n2X = 2X",
         "2X = X + X + \\foo",
+        "2X\n= sum over n of it\n= X + X",
+        "2X = X + X\nso the solution is 3X/2",
         "R = XW ? T\nX'R = X'XW - X'T",
     ],
 )
