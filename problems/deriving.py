@@ -26,7 +26,10 @@ def gradient(random: Random) -> Problem:
         "tr(W'C) has the gradient C, and tr(W'BW) has 2BW if B is symmetric.",
         lines="\n= ".join(dict.fromkeys([start, expanded, error.slope, error.gradient])),
     )
-    question = setting(error) + r"Derive its gradient by $\mathbf{W}$, showing your steps."
+    question = setting(error) + (
+        r"Derive its gradient by $\mathbf{W}$. The answer alone is not enough: before you "
+        "differentiate, show a step that multiplies out or takes the terms apart."
+    )
     solution = _worked_gradient(error) + (
         f"Taking out common factors, that is ${as_tex(error.gradient)}$."
     )
@@ -49,7 +52,7 @@ def minimiser(random: Random) -> Problem:
     )
     question = setting(error) + (
         r"Set its gradient to zero, and solve for $\mathbf{W}$. Assume that the inverse which you "
-        "need exists."
+        "need exists, and show your steps: the answer alone is not enough."
     )
     solution = (
         _worked_gradient(error)
