@@ -120,7 +120,7 @@ def test_floods_loops_errors_and_figures(page, hosted):
         ),
         "x = 1\nif x\n    x": "Line 2: if x\nSyntaxError: expected ':'",
         "def f(): f()\nf()": "RecursionError",
-        "import pandas": "pandas is not available in the page. Download the notebook",
+        "import pandas": "pandas is not available in the page. Do without it",
         "import sklearn.svm": "sklearn is not available in the page",
         "raise SystemExit": "SystemExit",
     }.items():
