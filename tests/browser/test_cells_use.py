@@ -130,6 +130,7 @@ def test_floods_loops_errors_and_figures(page, hosted):
     assert run(cell, "from IPython.display import display\ndisplay(3)")["text"] == "3\n"
     whole = "print(np.arange(100000).sum(), np.prod(range(1, 20)), np.power(10, 12))"
     assert run(cell, whole)["text"] == f"4999950000 {math.factorial(19)} {10**12}\n"
+    assert run(cell, "print(np.array([3e9]).astype(int))")["text"] == "[3000000000]\n"
     shows(cell, "limit of numpy's int in the page")
 
     # This check measures memory, which Python in the page must be able to do too.

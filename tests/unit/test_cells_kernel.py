@@ -267,7 +267,9 @@ def test_whole_numbers_come_out_as_on_a_desktop(text, wanted):
     assert with_32_bits(text) == wanted
 
 
-@pytest.mark.parametrize("text", ["a *= a", "a[:] = a * a", "box = [a]\nbox[0] **= 2"])
+@pytest.mark.parametrize(
+    "text", ["a *= a", "a[:] = a * a", "a[:] = a * 1e9", "box = [a]\nbox[0] **= 2"]
+)
 def test_a_result_that_cannot_be_stored_is_refused(text):
     with pytest.raises(OverflowError, match="32 bits"):
         with_32_bits(text)

@@ -39,6 +39,8 @@ _GROWING = {
     *("matrix_power", "multi_dot", "vander", "convolve", "correlate", "polyval"),
     *("reduce", "accumulate"),
 }
+# Those that convert to a dtype. On a desktop, the dtype `int` has 64 bits.
+_CONVERTING = {"astype", "array", "asarray", "arange", "full", "fromiter", "linspace"}
 _TOO_BIG = (
     "The result does not fit in this array, since numpy's whole numbers have 32 bits in the page. "
     "Make the array with dtype=np.int64 or dtype=float."
@@ -126,7 +128,7 @@ class _Narrow:
         return _wide(self._array[index])
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if _has(np.int64, value) and not _fits(value):
+        if (_has(np.int64, value) or _has(np.float64, value)) and not _fits(value):
             raise OverflowError(_TOO_BIG)
         self._array[index] = value
 
@@ -134,7 +136,13 @@ class _Narrow:
 def function(called: Any) -> Any:
     """Stands for whatever the reader calls."""
     name = getattr(called, "__name__", None)
-    if not isinstance(name, str) or name not in _GROWING:
+    if not isinstance(name, str):
+        return called
+    if name in _CONVERTING:
+        owner = getattr(called, "__self__", None)
+        if called is getattr(np, name, None) or isinstance(owner, _NUMPY):
+            return called if _has(np.int32, owner) else partial(_convert, called)
+    if name not in _GROWING:
         return called
     if called is sum or called is math.prod:
         return partial(_fold, called)
@@ -152,7 +160,24 @@ def _fold(action: Callable[..., Any], items: Any, *more: Any, **options: Any) ->
     return action(map(_wide, items), *more, **options)
 
 
+def _convert(action: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    given = [*arguments, *options.values()]
+    # An array that needs no converting must come back itself, and not a copy.
+    if not any(map(_means_int, given)) or any(_has(np.int32, each) for each in arguments):
+        return action(*arguments, **options)
+    wide = [np.int64 if _means_int(each) else each for each in arguments]
+    named = {name: np.int64 if _means_int(each) else each for name, each in options.items()}
+    result = action(*wide, **named)
+    return _narrowed(result) if np.dtype(int) == np.int32 and _has(np.int64, result) else result
+
+
+def _means_int(value: Any) -> bool:
+    return value is int or (isinstance(value, str) and value == "int")
+
+
 def _numpy(action: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    if _means_int(options.get("dtype")):
+        return action(*arguments, **{**options, "dtype": np.int64})
     if "dtype" in options or "out" in options:
         return action(*arguments, **options)
     # numpy would make 32-bit arrays of these itself. A later tuple or number may be an axis.
@@ -174,11 +199,15 @@ def _as_array(value: Any) -> Any:
 
 
 def _in_64_bits(action: Callable[..., Any], *operands: Any) -> Any:
-    global outgrown
     result = action(*map(_wide, operands))
     narrow = any(_has(np.int32, each) for each in operands)
     if not narrow or not _has(np.int64, result) or any(_has(np.int64, each) for each in operands):
         return result
+    return _narrowed(result)
+
+
+def _narrowed(result: Any) -> Any:
+    global outgrown
     if _fits(result):
         return result.astype(np.int32)
     outgrown = True
@@ -194,4 +223,4 @@ def _wide(value: Any) -> Any:
 
 
 def _fits(value: Any) -> bool:
-    return bool(np.all((value >= -(2**31)) & (value < 2**31)))
+    return not np.any((value < -(2**31)) | (value >= 2**31))

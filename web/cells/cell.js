@@ -28,7 +28,7 @@ import { EDITED_ABOVE, EDITED_HERE, markStale } from "./stale.js";
 const BLANK = /\.\.\.$/m;
 const OUTGROWN =
   "Some whole numbers passed 2³¹, the limit of numpy's int in the page. " +
-  "Your own sums and products are still right, but use np.int64 rather than int as a dtype.";
+  "They were kept in 64 bits. To be safe, make such arrays with dtype=np.int64.";
 
 export class Cell {
   solved = false;
