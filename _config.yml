@@ -2,8 +2,8 @@ title: Least Squares for Classification
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [".*", _build, build, coursework, docs, lsq_checker, lsq_exercises, lsq_helpers,
-                   node_modules, notebooks, problems, tests, tools, web, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", _build, build, coursework, docs, lsq_checker, lsq_helpers,
+                   node_modules, notebooks, tests, tools, web, "**.ipynb_checkpoints"]
 
 # The one place for the repository's address, such as https://github.com/OWNER/NAME.
 # While it is empty the site has no source or Binder buttons.

@@ -9,7 +9,7 @@ import numpy as np
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from problems import Part, Problem
+from coursework.problems import Part, Problem
 
 from .lsq_kernel.tex import as_html
 

@@ -139,7 +139,7 @@ def _read(paths: Iterable[Path], root: Path) -> Files:
 
 def _our_own() -> Files:
     for package in wheel.PACKAGES:
-        yield from _read((deno.ROOT / package).rglob("*"), deno.ROOT)
+        yield from _read(package.rglob("*"), package.parent)
     yield from _read((_TOOLS / "lsq_kernel").glob("*.py"), _TOOLS)
 
 

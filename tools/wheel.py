@@ -12,13 +12,13 @@ from pathlib import Path
 from .environment import pins
 
 ROOT = Path(__file__).resolve().parents[1]
-PACKAGES = ("lsq_helpers", "lsq_checker", "lsq_exercises")
+PACKAGES = (ROOT / "lsq_helpers", ROOT / "lsq_checker", ROOT / "chapters" / "lsq_exercises")
 
 
 def fingerprint() -> str:
     """A digest that changes whenever the helper, or a version that it runs on, does."""
     # The figures' script changes no result, and the site loads its own copy.
-    files = [path for package in PACKAGES for path in (ROOT / package).rglob("*")]
+    files = [path for package in PACKAGES for path in package.rglob("*")]
     sources = [path for path in files if path.suffix not in (".pyc", ".js")]
     digest = hashlib.sha256()
     for path in [*sorted(sources), ROOT / "pyproject.toml", ROOT / "requirements.txt"]:
@@ -33,7 +33,7 @@ def build_wheel(folder: Path) -> Path:
         # setuptools litters the folder it builds in, and ships whatever an old build left there.
         litter = shutil.ignore_patterns("__pycache__")
         for package in PACKAGES:
-            shutil.copytree(ROOT / package, Path(scratch, package), ignore=litter)
+            shutil.copytree(package, scratch / package.relative_to(ROOT), ignore=litter)
         shutil.copy(ROOT / "pyproject.toml", scratch)
         script = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
         done = subprocess.run([sys.executable, "-c", script], cwd=scratch, capture_output=True)

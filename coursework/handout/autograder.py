@@ -38,8 +38,8 @@ def write(handout: Handout, path: Path) -> None:
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o100755 << 16  # An ordinary file that may be run.
             archive.writestr(entry, text)
-        for package in ("coursework", *PACKAGES):
-            for source in sorted((ROOT / package).rglob("*.py")):
-                archive.write(source, source.relative_to(ROOT))
+        for package in (ROOT / "coursework", *PACKAGES):
+            for source in sorted(package.rglob("*.py")):
+                archive.write(source, source.relative_to(package.parent))
         for file in sorted(runtime.prepare().folder.iterdir()):
             archive.write(file, f"runtime/{file.name}")

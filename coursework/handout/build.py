@@ -5,8 +5,7 @@ import re
 from dataclasses import fields, replace
 from typing import Any
 
-import problems
-from coursework import CourseworkError
+from coursework import CourseworkError, problems
 
 from . import solutions
 from .archive import Handout, Task, Variant, load_reference

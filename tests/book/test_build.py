@@ -45,7 +45,14 @@ def write(root, name, code, prose=""):
 
 def copy_sources(root):
     litter = shutil.ignore_patterns("node_modules", "__pycache__")
-    for folder in ("tools", "lsq_checker", "lsq_exercises", "lsq_helpers", "problems", "web"):
+    for folder in (
+        "tools",
+        "lsq_checker",
+        "lsq_helpers",
+        "coursework",
+        "web",
+        "chapters/lsq_exercises",
+    ):
         shutil.copytree(book.ROOT / folder, root / folder, ignore=litter)
 
 
@@ -53,7 +60,6 @@ def copy_sources(root):
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("un livre é")
     copy_sources(root)
-    (root / "chapters").mkdir()
     identities = (book.ROOT / "chapters" / "identities.md").read_text(encoding="utf-8")
     (root / "chapters" / "identities.md").write_text(
         identities.replace("algebra.md", "two.md"), encoding="utf-8"

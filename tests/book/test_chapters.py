@@ -6,10 +6,10 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from coursework.problems import FAMILIES
+from coursework.problems.exercises import ENTERED
 from lsq_exercises.catalogue import EXERCISES
 from lsq_helpers.palette import ROLE_COLOURS
-from problems import FAMILIES
-from problems.exercises import ENTERED
 from tools import notebooks
 
 PAGES = [page.stem for page in notebooks.pages()]

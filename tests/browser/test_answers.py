@@ -8,7 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 from site_driver import settle, visit
 
-import problems
+from coursework import problems
 from tools.extension.exercises import COUNT
 
 STORED = (Path(__file__).parents[1] / "data" / "answers-storage-v1.json").read_text("utf-8")

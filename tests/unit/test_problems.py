@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-import problems
+from coursework import problems
+from coursework.problems.exercises import ENTERED
 from lsq_checker import check_steps
 from lsq_helpers import least_squares, model
-from problems.exercises import ENTERED
 from tools.extension.exercises import COUNT
 
 FITTED = ["normal-equations", "far-point", "masking"]

@@ -12,8 +12,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ExtensionError
 
-import problems
-from problems.exercises import ENTERED
+from coursework import problems
+from coursework.problems.exercises import ENTERED
 from tools import problem_json, web
 from tools.lsq_kernel import tex
 
