@@ -42,7 +42,7 @@ class Argument:
         self.last: Premise | None = None  # The equation before, in a chain of them.
         self.solved: list[Premise] = []  # Lines such as W = ..., which shorten later proofs.
         self.reasons: list[Reading] = []  # Those in the margin of the next line.
-        self.slope: tuple[Step, Node] | None = None  # The last derivative, and what it is by.
+        self.slope: tuple[Step, Node, Node] | None = None  # The last derivative, and its variable.
         self.stationary: set[Node] = set()  # The derivatives that have been set to zero.
         self.expects_chain = False  # After ∇E = 0, where E was never defined.
         if start:
@@ -97,9 +97,21 @@ class Argument:
         elif step.verdict in ("given", "pending") and step.relation:
             step.verdict = "pending"
             self._judge(step, step.relation)
+        self._note_derivative(step)
+
+    def _note_derivative(self, step: Step) -> None:
         variable, node = self.chains.derivative_by(step), step.term.node
-        if variable and node and not tree.is_zero(node) and step.verdict in ("pending", "given"):
-            self.slope = step, variable
+        if not variable or not node or tree.is_zero(node):
+            return
+        slipped = self.last.step if self.last and self.last.astray else None
+        is_after_a_slip = slipped and self.chains.root(slipped) is self.chains.root(step)
+        if step.verdict == "false" and step.relation:
+            # What comes next may solve the true derivative, or the wrong one.
+            if self.chains.is_first_link(step):
+                self.slope = step, step.relation.left, variable
+            self.last = Premise(Relation(node, tree.number(0, node.shape)), step, astray=True)
+        elif step.verdict in ("pending", "given") and not is_after_a_slip:
+            self.slope = step, node, variable
 
     def _begins_another_problem(self, step: Step) -> bool:
         """A new error, or a new equation to solve, ends the chain that solved the old one."""
@@ -173,7 +185,7 @@ class Argument:
             if related:
                 step.attempts.append(Attempt(self.context.claim(step, related), _steps(related)))
             return finding
-        if last and last.step.verdict not in ("given", "pending"):
+        if last and last.astray:
             # It may be right in itself, or rightly follow from the wrong line before it.
             finding, step.attempts = self.context.test(step, related)
             facts = [premise for premise in related if not premise.solves]
@@ -181,6 +193,9 @@ class Argument:
                 step.attempts = self.context.test(step, [*facts, last])[1]
                 for attempt in step.attempts:
                     attempt.note = f"It follows from line {last.step.line}. {attempt.note}"
+                if step.attempts and self.chains.is_first_link(step):
+                    self.last = Premise(relation, step, astray=True)
+                return finding
         elif related:
             lemmas = [*bearing_on(relation, self.solved), *filter(None, [last])]
             finding, step.attempts = self.context.test(step, related, lemmas)
@@ -256,9 +271,7 @@ class Argument:
         """After a derivative, an equation in its variable comes from setting it to zero."""
         if not self.slope or not self.chains.is_first_link(step) or self.chains.derivative_by(step):
             return False
-        source, variable = self.slope
-        slope = source.term.node
-        assert slope
+        source, slope, variable = self.slope
         wanted = {variable.value, self.context.aliases.get(variable, variable).value}
         if not wanted & relation.symbols or variable.value not in slope.symbols:
             return False
@@ -339,7 +352,7 @@ class Argument:
         if has_zero or looks.is_plain(relation):
             return True
         step.verdict, step.message = "undecided", _PERHAPS_A_PREMISE
-        self.last = Premise(relation, step)
+        self.last = Premise(relation, step, astray=True)
         return False
 
     def _refute(self, step: Step, finding: Finding, related: list[Premise]) -> None:
@@ -356,7 +369,7 @@ class Argument:
             step.message = f"{step.message} {self._hint(step, related)}".strip()
         is_in_chain = any(premise.solves for premise in related)
         if is_in_chain and step.relation.sign == "=" and self.chains.is_first_link(step):
-            self.last = Premise(step.relation, step)
+            self.last = Premise(step.relation, step, astray=True)
 
     def _hint(self, step: Step, related: list[Premise]) -> str:
         claim = self.context.claim(step, related)

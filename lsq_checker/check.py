@@ -9,6 +9,7 @@ from .reading.statements import Equation
 from .rendering import as_latex
 from .scope import scope
 from .tasks.task import Progress, Task
+from .work import EFFORT, Budget
 
 # Where text can be read in two ways, a line is not refuted if the other way would mend it.
 _QUESTIONS = {
@@ -83,6 +84,7 @@ class Check:
         from .argument import Argument
 
         start = next((x for x in self.quoted[0] if x.relation), None) if self.quoted else None
+        EFFORT.refill()
         argument = Argument(self.document, self.all, start)
         argument.follow()
         stated = [step for step in self.all if step.verdict == "given" and not step.relation]
@@ -90,7 +92,6 @@ class Check:
 
     def prove(self) -> None:
         from .verdict import proof
-        from .work import Budget
 
         budget = Budget()
         for step in (x for x in self.all if x.verdict == "pending"):
@@ -103,6 +104,7 @@ class Check:
         if self.task.goal and not self._faults_of_the_task():
             from .tasks.progress import progress
 
+            EFFORT.refill()
             self.progress = progress(self.task, self.document, self.steps)
 
     def _faults_of_the_task(self) -> list[Step]:

@@ -19,11 +19,15 @@ _DESIGNS = ("X", "X~", "Φ")  # In a chain these are taken to have independent c
 
 @dataclass(eq=False)
 class Premise:
-    """``solves`` marks the start of a chain, as against a fact that was assumed."""
+    """``solves`` marks the start of a chain, as against a fact that was assumed.
+
+    A line that is ``astray`` is wrong, or follows only from one that is.
+    """
 
     relation: Relation
     step: Step
     solves: bool = False
+    astray: bool = False
 
 
 def _names(relation: Relation) -> set[str]:

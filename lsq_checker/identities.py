@@ -7,7 +7,7 @@ from typing import Any
 from . import tree
 from .claims import Claim, Relation
 from .scope import scope as covered
-from .work import Budget, Undecided
+from .work import EFFORT, Budget, Undecided
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ def check_equal(
         if not isinstance(matrix, sp.MatrixSymbol) or matrix.rows != matrix.cols:
             raise ValueError(f"Only a square MatrixSymbol can be {kinds[matrix]}, not {matrix}.")
     budget = Budget()
+    EFFORT.refill()
     try:
         a, b = budget.run(lambda: (read(left, kinds), read(right, kinds)))
         claim = Claim(Relation(*tree.alike(a, b, "the left side is {} and the right side is {}")))

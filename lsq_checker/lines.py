@@ -10,6 +10,7 @@ from .reading.statements import Equation
 from .reading.syntax import Unreadable
 from .reading.tokens import Token
 from .reading.typeset import SIGNS, Typesetter
+from .spelling import spelling
 from .tree import Node, ShapeError
 
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ def steps_of(document: Document, reading: Reading) -> list[Step]:
         if isinstance(term.fault, Unreadable):
             _describe_unreadable(step(term, "unreadable"), term.fault, document)
         elif isinstance(term.fault, ShapeError):
-            step(term, "shapes", f"The shapes do not fit: {term.fault}.")
+            step(term, "shapes", _describe_misfit(term.fault))
         elif term.fault:
             step(term, "undecided", f"Undecided: {term.fault}.")
         elif term.relation:
@@ -139,6 +140,13 @@ def _follows(reading: Reading, k: int) -> bool:
     if k == 1 or term.side.sign != "=" or "task" in reading.statement.cues:
         return False
     return term.node is not None and term.node.op not in ("number", "identity")
+
+
+def _describe_misfit(fault: ShapeError) -> str:
+    where = " times ".join(spelling(factor)[0] for factor in fault.factors)
+    if not where or len(where) > 60:
+        return f"The shapes do not fit: {fault}."
+    return f"The shapes do not fit: {fault}, in {where}. Check the order, and the transposes."
 
 
 def _describe_unreadable(step: Step, fault: Unreadable, document: Document) -> None:

@@ -182,6 +182,8 @@ def _premise(document: Document, step: Step) -> tuple[str, str]:
     typeset = Typesetter(document.reader.meaning.scalars)
     side, before = step.term.side, step.term.before or step.reading.terms[0].side
     if step.verdict != "given" and side.syntax:  # A derivative that a later line sets to zero.
+        side = before if step.verdict == "false" and before.syntax else side
+        assert side.syntax
         return f"{typeset(side.syntax)} = 0", f"{as_typed(side.tokens)} = 0"
     first = typeset(before.syntax) if before.syntax else ""
     return f"{first} {term_latex(document, step.term)}", f"{as_typed(before.tokens)} {step.text}"

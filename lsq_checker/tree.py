@@ -20,6 +20,7 @@ class ShapeError(Exception):
     def __init__(self, message: str, *clashes: tuple[Size, Size]) -> None:
         super().__init__(message)
         self.clashes = clashes
+        self.factors: tuple[Node, ...] = ()  # The two that could not be multiplied, if any.
 
 
 class Foreign(NamedTuple):
@@ -224,7 +225,9 @@ def _chain(factors: list[Node]) -> Node:
     for a, b in pairwise(factors):
         if a.shape[1] != b.shape[0]:
             message = f"{describe(a.shape)} cannot be multiplied by {describe(b.shape)}"
-            raise ShapeError(message, (a.shape[1], b.shape[0]))
+            error = ShapeError(message, (a.shape[1], b.shape[0]))
+            error.factors = a, b
+            raise error
     shape = factors[0].shape[0], factors[-1].shape[1]
     return Node("times", *factors, shape=shape) if len(factors) > 1 else factors[0]
 

@@ -16,6 +16,32 @@ class _Spent(BaseException):
     """Not an ``Exception``, which sympy might catch."""
 
 
+class Effort:
+    """The arithmetic that the numbers may still do, in units of about a microsecond.
+
+    It is counted by hand, as most of it is done in C. One claim may take a third of it.
+    """
+
+    _ALL = 6_000_000
+
+    def __init__(self) -> None:
+        self.left, self.floor = self._ALL, 0
+
+    def refill(self) -> None:
+        self.left, self.floor = self._ALL, 0
+
+    def begin_claim(self) -> None:
+        self.floor = max(self.left - self._ALL // 3, 0)
+
+    def spend(self, units: int) -> None:
+        self.left -= units
+        if self.left < self.floor:
+            raise Undecided("it takes more work than the checker allows itself")
+
+
+EFFORT = Effort()
+
+
 class Budget:
     """The Python calls that one use of the checker may still make."""
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from lsq_checker.sizes import SCALAR, Symbol
 from lsq_checker.tree import UNKNOWNS, Foreign, Node, degree, variable_of
-from lsq_checker.work import Undecided
+from lsq_checker.work import EFFORT, Undecided
 
 from . import tables
 from .tables import Table, flat, table
@@ -56,7 +56,6 @@ class Point:
         self.values: dict[Any, Table] = {Node("symbol", value=s): [[n]] for s, n in sizes.items()}
         self.known: dict[tuple[Node, Local], Table] = {}
         self.rounded = False  # By a derivative's step, or by exp, log and the like.
-        self.work = 0
 
     def set(self, unknown: Node, value: Table) -> None:
         self.values[unknown] = value
@@ -77,10 +76,8 @@ class Point:
         return self.known[node, local]
 
     def _kept_small(self, a: Table) -> Table:
-        self.work += 5 + len(a) * len(a[0])
-        if self.work > 600_000:
-            raise Undecided("it takes more work than the checker allows itself")
         bits = max([(abs(x.numerator) | x.denominator).bit_length() for row in a for x in row])
+        EFFORT.spend(10 + len(a) * len(a[0]) * (1 + bits // 100))
         if bits > 10_000:
             raise Undecided("the numbers are too large")
         if bits > 1000 and self.rounded:
@@ -142,7 +139,7 @@ class Point:
         raise ArithmeticError("no real value here")
 
     def _call(self, function: str | Foreign, args: list[Any]) -> Any:
-        self.work += 20
+        EFFORT.spend(100)
         if isinstance(function, Foreign):
             result, rounded = function.evaluate(args)
         else:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from lsq_checker import tree
 from lsq_checker.claims import Claim, Relation
 from lsq_checker.sizes import ONE, SCALAR, Symbol
-from lsq_checker.work import Undecided
+from lsq_checker.work import EFFORT, Undecided
 
 from .points import Local, Point, accepts
 from .premises import holds, index_choices, satisfy
@@ -88,7 +88,6 @@ def points(claim: Claim, small: bool) -> Iterator[list[Trial]]:
         sizes = tuple((s, _nearest(s, n)) for s, n in zip(symbols, choice, strict=True))
         for attempt, pool in enumerate(pools):
             if point := point_at(sizes, pool, 11 * k + attempt, *claim.premises):
-                point.work = 0
                 if len(point.known) > 5000:
                     point.known = {}
                 with suppress(ArithmeticError):
@@ -135,6 +134,7 @@ def _refuse_zeros(point: Point, claim: Claim) -> None:
 @lru_cache(maxsize=2000)
 def counterexample(claim: Claim) -> Counterexample | None:
     """The smallest found, or None if the claim held at every point, unequal sizes among them."""
+    EFFORT.begin_claim()
     # A smooth identity that fails anywhere fails almost everywhere. Other claims have corners.
     is_smooth = claim.relation.sign == "=" and not claim.premises
     for part in tree.walk(*claim.nodes):
@@ -162,6 +162,7 @@ def _first_failure(claim: Claim, found: Iterable[list[Trial]]) -> Trial | None:
 
 
 def satisfiable(premises: tuple[Relation, ...]) -> bool:
+    EFFORT.begin_claim()
     symbols = tree.sizes(*(side for premise in premises for side in premise.sides))
     for k, choice in enumerate(_size_choices(len(symbols), small=False)):
         sizes = tuple(zip(symbols, choice, strict=True))

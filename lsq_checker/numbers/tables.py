@@ -6,6 +6,8 @@ from fractions import Fraction
 from operator import mul
 from typing import Any
 
+from lsq_checker.work import EFFORT
+
 Table = list[list[Any]]
 _DIGITS = Context(prec=150)
 
@@ -20,6 +22,15 @@ def identity(rows: int, columns: int) -> Table:
 
 def flat(a: Table) -> list[Any]:
     return [x for row in a for x in row]
+
+
+def bits(x: Any) -> int:
+    return int(abs(x.numerator) | x.denominator).bit_length()
+
+
+def _cost(x: Any) -> int:
+    """Of ten operations on numbers like this one."""
+    return 1 + bits(x) // 100 if isinstance(x, int) else 30 + bits(x) // 8
 
 
 def exact(x: Any) -> Any:
@@ -47,6 +58,7 @@ def transpose(a: Table) -> Table:
 def multiply(a: Table, b: Table) -> Table:
     if len(a) == len(a[0]) == 1:
         return scale(a[0][0], b)
+    EFFORT.spend(len(a) * len(b) * len(b[0]) * max(_cost(a[0][0]), _cost(b[0][0])) // 10)
     columns = list(zip(*b, strict=True))
     return [[sum(map(mul, row, column)) for column in columns] for row in a]
 
@@ -68,6 +80,7 @@ def echelon(a: Table, tiny: Any = 0) -> tuple[Table, list[int], Any]:
             if i != top and (c := row[j]):
                 rows[i] = [x - c * y if y else x for x, y in zip(row, rows[top], strict=True)]
         pivots.append(j)
+        EFFORT.spend(len(a) * len(a[0]) * _cost(pivot) // 10)
     return rows, pivots, product
 
 

@@ -10,6 +10,7 @@ from itertools import count
 
 from lsq_checker import tree
 from lsq_checker.sizes import Size, named_size
+from lsq_checker.work import Undecided
 
 from .fitting import Misfit
 from .guesses import BOOK, Guesses, is_open
@@ -42,6 +43,10 @@ class Inference:
             self._name_sizes(guesses, readings)
             reader = Reader(self.usage, Guesses(self.chosen, guesses.tied, set()), self.statements)
             readings = [reader.read(statement) for statement in self.statements]
+        for k, reading in enumerate(readings):
+            for term in reading.terms:
+                if isinstance(term.fault, tree.ShapeError) and k not in self.accepted:
+                    term.fault = Undecided("there are too many shapes to guess, so declare some")
         return reader, readings
 
     def _guesses(self, chosen: dict[str, str]) -> Guesses:

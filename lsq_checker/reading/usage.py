@@ -114,7 +114,7 @@ class Usage:
         is_matrix = (
             base.op == "name" and base.text[0].isupper() and base.text not in ("N", "K", "D")
         )
-        is_matrix = is_matrix and not self.key(base).indices and not base.below.isdigit()
+        is_matrix = is_matrix and not self.key(base).indices and base.text[0] != "N"
         if a.op == "transpose" or is_matrix or join == "⊙":
             is_usual = b.op == "name" and b.text[0] in _VECTORS and not b.below[-1:].isdigit()
             self._is_vector(b, CERTAIN if is_usual and join != "⊙" else LIKELY, first=True)

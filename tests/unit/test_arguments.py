@@ -94,10 +94,27 @@ def test_what_is_not_read_is_neither_ticked_nor_refuted(text):
         ("d/dw w'a = a'", "taken as a row"),
         ("d/dW tr(W'X'T) = T'X", "numerator layout"),
         ("d/dA tr(AB) = B", "numerator layout"),
+        ("X'XW = X'T\nW = X'T (X'X)^-1", "in T times (X'X)^-1"),
     ],
 )
 def test_says_what_it_took_for_granted(text, words):
     assert words in repr(check_steps(text))
+
+
+@pytest.mark.parametrize(
+    "lines, expected",
+    [
+        (
+            "∇E = X'(Xw - t)\nX'Xw + X't = 0\nX'Xw = -X't\nw = -(X'X)^-1 X't",
+            "proved false proved proved",
+        ),
+        ("∇E = X'Xw - 2X't\nSetting this to zero:\nw* = (X'X)^-1 X't", "false proved"),
+        ("∇E = X'Xw - 2X't\nX'Xw = 2X't\nw = 2(X'X)^-1 X't", "false proved proved"),
+    ],
+)
+def test_one_slip_makes_one_cross(lines, expected):
+    result = check_steps(f"E = 1/2 ||Xw - t||^2\n{lines}")
+    assert [step.verdict for step in result.steps] == expected.split() and not result
 
 
 def test_a_counterexample_meets_the_premises():

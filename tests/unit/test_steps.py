@@ -161,6 +161,7 @@ def test_typed_text_stays_text(text):
         ("1 = ((9^999)^999)^999", "too large"),
         ("X = X" + "'" * 3000, "deeply nested"),
         ("let A: D x D\n" + "let A = AA + A\n" * 40 + "A = A", "too large"),
+        ("let A, B: 30 x 30\nassume AB = BA\nAAB = BAA", "more work"),
         ("let A: 99 x 99\nA = A", "too large"),
     ],
     ids=lambda value: value[:20],
