@@ -66,6 +66,9 @@ class Argument:
     def _take_in(self, reading: Reading) -> None:
         """All that a statement says besides its steps."""
         self.context.in_use += reading.facts.inverses
+        if "in general" in reading.statement.cues:
+            self.premises = [x for x in self.premises if not x.step.says("for now")]
+            self.last, self.solved = None, []
         line = self.document.line_of(reading.statement.row)
         self.doubts.unclear |= dict.fromkeys(reading.facts.doubts, line)
         if reading.alias:
@@ -161,11 +164,12 @@ class Argument:
 
     def _judge(self, step: Step, relation: Relation) -> None:
         related = bearing_on(relation, self.premises)
+        typed = [x for x in related if isinstance(x.step.reading.statement, Equation)]
         if _is_condition(relation) and self.chains.stands_alone(step) and not step.says("so"):
             self._give(step, solves=False)
         elif relation.sign == "≠":
             step.verdict, step.message = "undecided", "Undecided: the checker does not judge ≠."
-        elif restated := [x for x in related if _same(x.relation, relation)]:
+        elif restated := [x for x in typed if _same(x.relation, relation)]:
             step.verdict, step.rests_on = "given", [restated[0].step]
             self.last = Premise(relation, step)
         else:

@@ -19,7 +19,7 @@ _QUESTIONS = {
     "after a let": "it is not clear whether this carries on from the let, or from above it",
 }
 _CONVENTIONS = ("jacobian", "leading minus", "prime")  # For these, whichever way fits is taken.
-_YOUR_TURN = "Your turn: write your steps, each with an =."
+_YOUR_TURN = "Your turn: write a step to be checked, with an = in it."
 
 
 class _Conclusion(NamedTuple):
@@ -144,5 +144,7 @@ class Check:
         covered = scope(*(side for step in proved if step.relation for side in step.relation.sides))
         if any(step.rests_on for step in proved):
             covered = f"under the premises, {covered}"
+        if any("Needs" in step.message for step in proved):
+            covered += ", given what its lines need"
         praise = "Derived: you reached the goal." if self.task.goal else "Every step is proved."
         return _Conclusion("proved", f"✓ {praise} That holds {covered}.", solved=True)

@@ -109,7 +109,10 @@ def _line(document: Document, row: int, steps: list[Step]) -> Data:
     messages = [step.message for step in steps if verdicts[step] == verdict and step.message]
     if verdict == "proved" and "given" in verdicts.values():
         given = next(step for step in steps if step.verdict == "given")
-        messages = [" ".join([f"The “{given.text}” is a premise, and is not checked.", *messages])]
+        what = f"“{given.text}”" if given.term.side.sign else "fact in words"
+        messages = [" ".join([f"The {what} is a premise, and is not checked.", *messages])]
+    elif worst and verdict == "false" and len(steps) > 1 and len(worst.text) < 40:
+        messages = [f"At “{worst.text}”: {messages[0]}"]
     return {
         "line": document.line_of(row),
         "row": row - document.offset,

@@ -129,6 +129,9 @@ class Derivatives(Meaning):
             return tree.derivative(self.node(of), square)
 
     def _laid_out(self, body: Node, variables: list[Node]) -> Node:
+        for unknown in tree.unknowns(body):
+            if "varying" in unknown.value.facts and unknown is not tree.variable_of(variables[0]):
+                raise Undefined(Syntax("name", text=unknown.value.name))
         if len(variables) == 2 and body.shape == SCALAR and variables[0].shape != SCALAR:
             first, second = (tree.transpose(x) if x.shape[0] is ONE else x for x in variables)
             return tree.derivative(tree.derivative(body, first), second)

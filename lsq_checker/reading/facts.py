@@ -18,6 +18,7 @@ from .usage import Key
 _OF_ENTRIES = {
     "positive": {"positive"},
     "nonnegative": {"nonnegative"},
+    "varying": {"varying"},
     "binary": {"binary"},
     "sign": {"sign"},
     "chance": {"positive", "below one"},
@@ -167,7 +168,7 @@ def _declare(
             raise ShapeError(f"{describe((rows, columns))} is no shape for the word {word}")
     meaning.declared[key] = Declared(shape, form, kind, facts)
     latex = Typesetter({subject.place: not is_matrix and form != "column"})(subject)
-    for word in sorted(traits & {*_KINDS, *_OF_ENTRIES}):
+    for word in sorted(traits & {*_KINDS, *_OF_ENTRIES} - {"varying"}):
         word = {"definite": "positive definite", "semidefinite": "positive semidefinite"}.get(
             word, word
         )

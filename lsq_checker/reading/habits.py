@@ -13,7 +13,11 @@ def settled(rows: list[list[Token]]) -> list[list[Token]]:
     numbered = {a.text for a, b, _, _ in runs if _has_digit(a, b) and b.text != "1"}
     alone = {a.text for a, b, _, _ in runs if a.kind == "name" and not _has_digit(a, b)}
     factors = {a.text for a, b, _, _ in runs if a.kind == "name" and (b.kind != "name" or b.gap)}
-    starred = {a.text for a, b, c, _ in runs if _is_star(a, b) and not _is_operand(c)}
+    starred = {
+        a.text
+        for a, b, c, _ in runs
+        if _is_star(a, b) and not _is_operand(c) and c.kind not in "‖|"
+    }
     result = []
     for row in rows:
         tokens: list[Token] = []
@@ -34,7 +38,10 @@ def settled(rows: list[list[Token]]) -> list[list[Token]]:
                     token = token._replace(kind="sub")
             elif _is_star(last, token):
                 name = next((x.text for x in reversed(tokens) if x.kind == "name"), "")
-                if not _is_operand(after) or (after.gap and name in starred):
+                opens = (
+                    after.kind in ("‖", "|") and sum(x.kind == after.kind for x in tokens) % 2 == 0
+                )
+                if not (_is_operand(after) or opens) or (after.gap and name in starred):
                     token = token._replace(kind="mark")
             elif (
                 last.text in ("Δ", "δ")
@@ -73,4 +80,17 @@ def _is_star(a: Token, b: Token) -> bool:
 def _is_operand(token: Token) -> bool:
     if token.kind == "-":
         return not token.gap
-    return token.kind in ("name", "number", "function", "(", "[", "{", "frac", "∑", "Σ", "∂", "∇")
+    return token.kind in (
+        "name",
+        "number",
+        "function",
+        "(",
+        "[",
+        "{",
+        "⟨",
+        "frac",
+        "∑",
+        "Σ",
+        "∂",
+        "∇",
+    )

@@ -238,6 +238,8 @@ class Meaning(Scopes):
                 "the checker knows only the norm that is the root of the sum of squares"
             )
         if syntax.below == "2" and ONE not in inside.shape:
+            if inside.op in tree.UNKNOWNS and inside.value.name[0] not in "WR":
+                raise Undecided("‖·‖₂ of a matrix has two meanings. For the sum of squares use _F")
             self.notes["‖·‖₂ of a matrix is taken as the root of the sum of its squares."] = None
         return tree.call("sqrt", tree.squared_norm(inside))
 

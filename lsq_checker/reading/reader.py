@@ -33,6 +33,7 @@ class Reader:
         self.sentences = [x for x in statements if isinstance(x, Sentence)]
         self.ends: dict[Equation | None, tuple[Side | None, bool]] = {None: (None, False)}
         self.any_claim = False
+        self.outside_if: dict[Key, Declared] | None = None  # To go back to at "in general".
 
     def read(self, statement: Statement) -> Reading:
         meaning = self.meaning
@@ -41,6 +42,13 @@ class Reader:
             if "task" in sentence.cues or "task" not in statement.cues:
                 declare_shapes(meaning, sentence)
                 self.sentences.remove(sentence)
+        if "for now" in statement.cues and self.outside_if is None:
+            self.outside_if = dict(meaning.declared)
+        elif "in general" in statement.cues and self.outside_if is not None:
+            for key in meaning.declared:
+                old = self.outside_if.get(key, Declared())
+                meaning.declare(key, kind=old.kind, facts=old.facts)
+            self.outside_if = None
         self.fitting.met_before = set(self.guesses.offered)
         reading = self._until_it_fits(statement)
         if isinstance(statement, Equation) and "reason" not in statement.cues:

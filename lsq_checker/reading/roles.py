@@ -108,8 +108,10 @@ class History:
         uses = self.names(second.syntax)
         fresh = self.new_names(second.syntax) - self.names(first.syntax)
         if key in meaning.definitions:
-            has_own = bool((fresh | uses & {Key("λ")} - self.seen) - {Key("const")})
-            return has_own and "words" in cues and "so" not in cues
+            # With a name that the old one lacks, it is a new definition: "now add a penalty".
+            has_penalty = Key("λ") in uses - self.seen
+            is_announced = bool(fresh - {Key("const")}) and bool(cues & {"words", "announced"})
+            return (has_penalty or is_announced) and "so" not in cues
         is_diagonal = bool(second.syntax and second.syntax.text == "diag")  # As in R = diag(rₙ).
         if key.whole in uses and key.letter not in ERRORS and not is_diagonal:
             return False

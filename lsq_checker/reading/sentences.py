@@ -39,8 +39,9 @@ _TRAITS = [
     ("columns sum to one", rf"columns?\b(?!.*rows?).*?{_ADDS_TO} {_ONE}"),
     ("sums to one", rf"{_ADDS_TO} {_ONE}"),
     ("skew", r"(?:skew|anti)[- ]?symmetric"),
-    ("projection", r"(?:orthogonal )?project(?:ion|or)(?! onto| on)"),
-    ("idempotent", r"idempotent"),
+    ("projection", r"orthogonal project(?:ion|or)(?! onto| on)"),
+    ("idempotent", r"idempotent|(?<!orthogonal )project(?=ion|or)\w+(?! onto| on)"),
+    ("varying", r"depends on|function of|varies with"),
     ("orthonormal rows", r"orthonormal rows|rows .*orthonormal"),
     ("orthonormal", r"orthonormal"),
     ("orthogonal", r"(?<!columns )(?:orthogonal|perpendicular|rotation)(?! to| columns| rows)"),
@@ -63,6 +64,10 @@ _TRAITS = [
 _PATTERNS = [
     (trait, re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])")) for trait, pattern in _TRAITS
 ]
+_MENTION = re.compile(
+    r"\b(?:show|prove|whether|not true|not the case|(?:false|wrong) that)\b[^:,]*$"
+    r"|^(?:is|are)$"
+)
 _NOUNS = dict.fromkeys(["gradient", "grad", "derivative", "hessian"], "∇")
 _NOUNS |= {"trace": "tr", "determinant": "det", "inverse": "inv"}
 _NOUNS |= {noun: noun for noun in ("transpose", "norm", "rank")}
@@ -86,9 +91,11 @@ def description(before: str, after: str) -> Description:
     if after and not re.search(r"\b(?:rows?|columns?|entries) of$", before):
         before = " ".join(re.findall(r"\b(?:matrix|vector|scalar)s?$", before))
     text, traits = f"{before} {after}".strip(), set()
+    is_hedged = not words.HEDGES.isdisjoint(text.split())
+    is_unsure = is_hedged or bool(re.search("(?<!orthogonal )project", text))  # It may be oblique.
     for trait, pattern in _PATTERNS:
         text, count = pattern.subn(" ", text)
-        if count and trait:
+        if count and trait and not is_hedged:
             traits.add(trait)
     shape, form = None, ""
     if found := SHAPE.search(re.sub(r"R \^ [({] (.*?) [)}](?! [x×*])", r"\1", text)):
@@ -110,7 +117,7 @@ def description(before: str, after: str) -> Description:
         word for word in text.split() if len(word) > 1 and word[:2].isalpha() and word.islower()
     ]
     vague = any(word not in words.HARMLESS and word not in words.IS for word in left)
-    return Description(shape, form, frozenset(traits), vague or "function of" in text)
+    return Description(shape, form, frozenset(traits), vague or is_unsure)
 
 
 def describes(text: str) -> bool:
@@ -137,6 +144,11 @@ def spoken(lead: list[Piece]) -> list[Token]:
     is_second = "hessian" in said or "second" in said
     nabla = [made("∇"), made("∇")] if is_second else [made("∇")]
     return [*nabla, made("by"), *by, *operand] if by else [*nabla, *operand]
+
+
+def only_mentions(lead: str) -> bool:
+    """Whether the words before a statement ask, deny or set it as a goal, and do not assert it."""
+    return bool(_MENTION.search(lead))
 
 
 def subject_meant(text: str) -> str:

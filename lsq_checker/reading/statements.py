@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from . import words
 from .pieces import SHAPE, Piece, pieces, spelt
-from .sentences import describes, spoken, subject_meant
+from .sentences import describes, only_mentions, spoken, subject_meant
 from .syntax import Choices, Syntax, Unreadable
 from .tokens import CLOSING, OPENING, OPERATORS, Token
 
@@ -28,7 +28,8 @@ class Equation:
     """One side or more. If it starts with a relation, it ``continues`` an earlier equation.
 
     Its ``cues`` come from the words round it: "let", "assume", "so", "zero" (a derivative is set to
-    it), "fact" (about the data), "reason" (in the margin), "recall" and "words" (any at all).
+    it), "fact" (about the data), "reason" (in the margin), "recall", "answer", "for now"
+    (after an if), "in general", "announced" (by words on the line above) and "words" (any at all).
     """
 
     sides: list[Side]
@@ -153,7 +154,7 @@ class _Gatherer:
         said = spelt([token for piece in self.lead for token in piece.tokens])
         if self.lead and not (aside and self.main):
             cues, first = self._cues(aside), self.lead[0].tokens[0]
-            subject = subject_meant(said)
+            subject = "" if only_mentions(said) else subject_meant(said)
             if subject:
                 side = Side("", first.row, [first._replace(kind="name", text=subject, column=-1)])
                 self._place(Sentence(first.row, [side], "", said, cues | {"unnamed"}))
@@ -165,7 +166,7 @@ class _Gatherer:
                     if said[-1:] == ":"
                     else {"zero"}
                 )
-                self.carried |= cues & kept
+                self.carried |= cues & kept | {"announced"}
         elif aside and self.main and "zero" in self._cues(aside):
             self.main.cues.add("zero")
         self.lead, self.last = [], None
@@ -200,6 +201,10 @@ class _Gatherer:
             said in (["at"], ["for"]) and self.lead[-1].word and not self.conditions
         ):  # As in "At W = 0, ...".
             cues.add("assume")
+        if "if" in said:
+            cues.add("for now")
+        if said[-2:] == ["in", "general"] or "otherwise" in said:
+            cues.add("in general")
         if set(said) & words.ANSWERS:
             cues.add("answer")
         tests = {"zero": words.TO_ZERO, "fact": words.OF_THE_DATA, "hessian": {"hessian"}}
@@ -233,6 +238,9 @@ class _Gatherer:
             return 0
         if re.fullmatch(r"[i-n] = [01]( \.\.\..*)?|1 ≤ [i-n] ≤ \w", text):  # For n = 1, ..., N.
             return next((k for k, x in enumerate(rest) if x.kind not in (",", "math")), len(rest))
+        if only_mentions(spelt([x for y in self.lead for x in y.tokens])) and not continued:
+            self.lead.append(piece)
+            return 0
         if piece.has_relation:
             self._equation(self._with_spoken_side(piece, rest), rest, aside)
             return 0

@@ -40,7 +40,10 @@ ASSUME = _set("""
     such s.t. subject constraint premise provided require when whenever obeys obey hypothesis
 """)
 LET = _set("let define defining write writing denote put call introduce take choose")
-IS = _set("is are be has have having being denotes denote contains includes sum sums add adds")
+IS = _set("""
+    is are be has have having being denotes denote contains includes depends varies sum sums
+    add adds
+""")
 TO_ZERO = _set("""
     zero stationary vanish vanishes vanishing minimum minimise minimize minimising minimizing
     optimum maximum maximise maximize set setting equate equating critical foc
@@ -53,6 +56,7 @@ OF_THE_DATA = _set("""
 NEXT = _set("now next also then")
 BY = _set("to wrt w.r.t. w.r.t")
 ANSWERS = _set("solution minimiser minimizer answer result optimum estimate estimator")
+HEDGES = _set("almost nearly approximately roughly maybe perhaps probably possibly usually often")
 OPERATIONS = _set("plus minus times over squared cubed transposed divided multiplied")
 
 # These say what a name is for, and nothing that a step could rest on.
