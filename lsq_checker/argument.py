@@ -256,14 +256,9 @@ class Argument:
         told = step.says("zero") or "zero" in root.statement.cues
         if variable.op == "named" and len(unknowns) != 1:
             return False  # The derivative is taken at a point that has been worked out.
-        if not told and any(x.relation.symbols & symbols and not x.solves for x in related):
-            return False  # It is said to vanish because of what was assumed.
-        if (
-            not told
-            and variable.op == "named"
-            and any(x.relation.symbols & symbols for x in related)
-        ):
-            return False
+        about_it = [premise for premise in related if premise.relation.symbols & symbols]
+        if not told and any(variable.op == "named" or not x.solves for x in about_it):
+            return False  # It is said to vanish because of what is known of that point.
         is_constant = slope.op == "derivative" and tree.degree(slope.args[0], symbols) < 2
         if is_constant and not (told or self.stationary or leads_on):
             return False
@@ -405,11 +400,8 @@ def _is_condition(relation: Relation) -> bool:
     if relation.sign == "≠":
         return True
     if relation.left.op == "symbol" and "integer" in relation.left.value.facts:
-        return (
-            relation.sign != "="
-            or not tree.has("sum", relation.right)
-            and relation.right.op == "add"
-        )
+        is_split = relation.right.op == "add" and not tree.has("sum", relation.right)
+        return relation.sign != "=" or is_split
     return relation.sign != "=" and all(side.op in ("symbol", "matrix") for side in relation.sides)
 
 

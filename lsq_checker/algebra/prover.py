@@ -128,7 +128,8 @@ class Algebra(NormalForms):
 
     def _learn_premise(self, premise: Relation) -> None:
         if any(side.op == "call" and side.value == "sqrt" for side in premise.sides):
-            premise = Relation(*(tree.times(side, side) for side in premise.sides))  # type: ignore[arg-type]
+            left, right = (tree.times(side, side) for side in premise.sides)
+            premise = Relation(left, right)
         poly = self.difference(premise)
         self.assume(poly, {})
         if (

@@ -5,16 +5,17 @@ from lsq_checker.sizes import ONE, SCALAR, Symbol
 from lsq_checker.tree import Node
 from lsq_checker.work import Undecided
 
+from .calls import Calls, Undefined
 from .grammar import ERRORS, IMPLIED
 from .guesses import Guesses
-from .meaning import Meaning, Undefined, likely_variable
+from .meaning import likely_variable
 from .syntax import Syntax, parts, ungrouped
 from .usage import Key, Usage
 
 AS_A_ROW = "A gradient by a vector is taken as a row, as you write it."
 
 
-class Derivatives(Meaning):
+class Derivatives(Calls):
     def __init__(self, usage: Usage, guesses: Guesses) -> None:
         super().__init__(usage, guesses)
         self.objective: Syntax | None = None  # What a bare ∇ is the gradient of.
@@ -57,26 +58,17 @@ class Derivatives(Meaning):
         return self._laid_out(body, [self._variable(x, of, body) for x in variables])
 
     def _refuse_undefined(self, of: Syntax, variables: list[Syntax]) -> None:
-        if of.op == "name" and not self.is_defined(self.usage.key(of)):
-            key = self.usage.key(of)
-            letters = {x.text[0].lower() for by in variables for x in parts(by) if x.op == "name"}
-            is_known = (
-                key.whole in self.declared or key.whole in self.arguments or self.is_sigmoid(of)
-            )
-            if (
-                (
-                    of.text[0].lower() not in letters
-                    and not is_known
-                    and of.text not in ("X", "W", "T")
-                )
-                and not self.is_defined(key.capital)
-                and not (
-                    key.is_capital
-                    and of.text not in ERRORS
-                    and self.is_defined(Key(of.text.lower()))
-                )
-            ):
-                raise Undefined(of)
+        """The E of dE/dW must have been defined. The x of dx/dx need not."""
+        if of.op != "name" or of.text in ("X", "W", "T") or self.is_sigmoid(of):
+            return
+        key = self.usage.key(of)
+        forms = [key, key.capital]
+        if key.is_capital and of.text not in ERRORS:
+            forms.append(Key(of.text.lower()))  # Y may be made of the yₙ.
+        letters = {x.text[0].lower() for by in variables for x in parts(by) if x.op == "name"}
+        is_known = key.whole in self.declared or key.whole in self.arguments
+        if not (is_known or of.text[0].lower() in letters or any(map(self.is_defined, forms))):
+            raise Undefined(of)
 
     def _variable(self, variable: Syntax, of: Syntax, body: Node) -> Node:
         if variable is not IMPLIED:

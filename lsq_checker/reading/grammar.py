@@ -9,12 +9,12 @@ atom    = name | name "(" sums ")" | number | function argument | bracket | frac
 import re
 from collections.abc import Collection
 
+from .cursor import END, Cursor
 from .syntax import Choices, Syntax, Unreadable, summed_letters, ungrouped
 from .tokens import CLOSING, OPENING, Token
 
 ERRORS = ("E", "L", "J", "ℓ", "f", "F")  # The usual names of a function to be minimised.
 _STARTS = ("name", "number", "function", "frac", "∑", "∂", "∇", "argmin", "‖", "|", *OPENING)
-_END = Token("end", "", 0, 0, 1)
 _OPERAND = "a name, a number or an opening bracket"
 IMPLIED = Syntax("implied")  # What a bare ∇ is the gradient of.
 
@@ -25,7 +25,7 @@ def parse(
     """``functions`` are the names that take arguments, ``free`` the indices that are not summed."""
     parser = _Parser(tokens, functions, choices, free)
     result = parser.sum()
-    if parser.next is not _END:
+    if parser.next is not END:
         raise parser.expected("an operator, a factor or the end of the line")
     return result
 
@@ -40,7 +40,7 @@ def _product(factors: list[Syntax], joins: str = "") -> Syntax:
     return Syntax("product", tuple(factors), joins.ljust(len(factors) - 1))
 
 
-class _Parser:
+class _Parser(Cursor):
     def __init__(
         self,
         tokens: list[Token],
@@ -48,50 +48,9 @@ class _Parser:
         choices: Choices,
         free: Collection[str],
     ) -> None:
-        self.tokens, self.functions, self.choices, self.free = tokens, functions, choices, free
-        self.at = 0
+        super().__init__(tokens)
+        self.functions, self.choices, self.free = functions, choices, free
         self.open: list[str] = []  # The brackets and bars that are open.
-
-    def peek(self, ahead: int = 0) -> Token:
-        place = self.at + ahead
-        return self.tokens[place] if place < len(self.tokens) else _END
-
-    @property
-    def next(self) -> Token:
-        return self.peek()
-
-    def take(self) -> Token:
-        self.at += 1
-        return self.peek(-1)
-
-    def accept(self, *kinds: str) -> bool:
-        """Take the next tokens, if they are of these kinds in this order."""
-        if all(self.peek(k).kind == kind for k, kind in enumerate(kinds)):
-            self.at += len(kinds)
-            return True
-        return False
-
-    def expected(self, what: str) -> Unreadable:
-        token = self.next
-        if token.kind == "unknown":
-            return Unreadable(f"the checker does not read {token.text}", token)
-        if token.kind == "dots":
-            return Unreadable("the checker cannot fill in the dots: write a sum with Σ", token)
-        ended = token is _END or (token.kind == "_" and self.peek(1) is _END)
-        return Unreadable(f"expected {what}", None if ended else token)
-
-    def closing(self, ahead: int = 0) -> int:
-        """How far ahead is the partner of the bracket that is this far ahead."""
-        depth = 0
-        while (token := self.peek(ahead)) is not _END:
-            depth += (token.kind in OPENING) - (token.kind in CLOSING)
-            if depth <= 0:
-                break
-            ahead += 1
-        return ahead
-
-    def inside(self, ahead: int = 0) -> list[Token]:
-        return self.tokens[self.at + ahead + 1 : self.at + self.closing(ahead)]
 
     def starts_factor(self) -> bool:
         kind = self.next.kind
@@ -196,15 +155,6 @@ class _Parser:
         self.at += self.closing() + 1
         return text + ","
 
-    def raised_text(self) -> tuple[str, int]:
-        """The exponent that is next as plain text, and its length in tokens."""
-        if self.next.kind in ("{", "("):
-            tokens, length = self.inside(), self.closing() + 1
-        else:
-            length = 2 if self.next.kind == "-" else 1
-            tokens = self.tokens[self.at : self.at + length]
-        return "".join(token.text for token in tokens if token.kind not in "{}"), length
-
     def raised(self, base: Syntax) -> Syntax:
         text, length = self.raised_text()
         is_e = base.op == "name" and (base.text, base.below) == ("e", "")
@@ -286,12 +236,6 @@ class _Parser:
             if token.text == "1":
                 return Syntax("ones", text="1", below=below, place=_place(token))
         return Syntax("number", text=token.text, place=_place(token))
-
-    def is_transpose(self, ahead: int = 0) -> bool:
-        if self.peek(ahead).kind != "^":
-            return self.peek(ahead).kind in ("'", "top")
-        braced = self.peek(ahead + 1).kind == "{"
-        return self.peek(ahead + (2 if braced else 1)).text == "T"
 
     def name(self) -> Syntax:
         """With its accents, its subscript, and any label such as the (i) of x^(i)."""
@@ -468,21 +412,16 @@ class _Parser:
     def term_has(self, letters: set[str]) -> bool:
         """Whether the term after this sign has one of the indices, before any Σ over it."""
         depth, ahead = 0, 1
-        while (token := self.peek(ahead)) is not _END and depth >= 0:
+        while (token := self.peek(ahead)) is not END and depth >= 0:
             if not depth and token.kind in ("+", "-") and self.peek(ahead - 1).kind != "^":
                 break
             depth += (token.kind in OPENING) - (token.kind in CLOSING)
-            raised = token.kind == "name" and self.peek(ahead - 1).kind == "("
-            if token.kind == "sub" and self.peek(ahead - 1).kind == "∑":
+            before, after = self.peek(ahead - 1).kind, self.peek(ahead + 1).kind
+            is_raised = (before, token.kind, after) == ("(", "name", ")")  # As in x^(i).
+            is_index = is_raised or (token.kind == "sub" and len(token.text) <= 3)
+            if token.kind == "sub" and before == "∑":
                 letters = letters - set(summed_letters(token.text))
-            elif (
-                token.kind == "sub"
-                and len(token.text) <= 3
-                and letters & set(token.text)
-                or raised
-                and token.text in letters
-                and self.peek(ahead + 1).kind == ")"
-            ):
+            elif is_index and letters & set(token.text):
                 return True
             ahead += 1
         return False

@@ -1,13 +1,12 @@
 """Settle the tokens whose meaning depends on how the rest of the text uses them."""
 
+from .cursor import END
 from .tokens import Token
-
-_END = Token("end", "", 0, 0, 1)
 
 
 def settled(rows: list[list[Token]]) -> list[list[Token]]:
     """Is Σ a sum or a matrix, T1 a name or T times the ones, ΔW a name or a product, w* a name?"""
-    flat = [token for row in rows for token in (*row, _END)] + [_END] * 3
+    flat = [token for row in rows for token in (*row, END)] + [END] * 3
     runs = list(zip(flat, flat[1:], flat[2:], flat[3:], strict=False))
     matrices = {a.text for a, *rest in runs if a.text in ("Σ", "Π") and _is_matrix(a, *rest)}
     numbered = {a.text for a, b, _, _ in runs if _has_digit(a, b) and b.text != "1"}
@@ -21,8 +20,8 @@ def settled(rows: list[list[Token]]) -> list[list[Token]]:
     result = []
     for row in rows:
         tokens: list[Token] = []
-        for token, after, then in zip(row, [*row[1:], _END], [*row[2:], _END, _END], strict=False):
-            last = tokens[-1] if tokens else _END
+        for token, after, then in zip(row, [*row[1:], END], [*row[2:], END, END], strict=False):
+            last = tokens[-1] if tokens else END
             if token.kind == "Σ":
                 over_one = after.kind == "sub" and len(after.text.partition("=")[0]) == 1
                 summed = over_one and (then.kind != "^" or "=" in after.text) and then.kind != "end"

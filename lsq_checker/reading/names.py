@@ -1,6 +1,7 @@
 """Give a name that has no definition its unknown: declared, known from the book, or guessed."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from lsq_checker import tree
 from lsq_checker.sizes import ONE, SCALAR, Shape, Size, Symbol
@@ -28,8 +29,8 @@ class Names:
         self.leaves: dict[str, Node] = {}  # The latest unknown for each name.
         self.guessed: set[str] = set()
 
-    def declare(self, key: Key, **changes: object) -> None:
-        self.declared[key] = replace(self.declared.get(key, Declared()), **changes)  # type: ignore[arg-type]
+    def declare(self, key: Key, **changes: Any) -> None:
+        self.declared[key] = replace(self.declared.get(key, Declared()), **changes)
 
     def size_called(self, key: Key) -> Size | None:
         """The size that a letter stands for where it is used as a number, as in 1/N."""

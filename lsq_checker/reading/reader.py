@@ -8,12 +8,13 @@ from lsq_checker.sizes import SCALAR, Symbol
 from lsq_checker.tree import Node
 from lsq_checker.work import Undecided
 
+from .calls import Undefined
 from .derivatives import Derivatives
 from .facts import declare_shapes, declare_sign, facts_of
 from .fitting import Fitting, Tied
 from .grammar import ERRORS, IMPLIED
 from .guesses import Guesses
-from .meaning import Undefined, likely_variable, with_ones
+from .meaning import likely_variable, with_ones
 from .names import Declared
 from .readings import Facts, Reading, Term
 from .roles import History, differentiates, head_name, is_zero

@@ -4,6 +4,7 @@ With X, W and T, xₙ and tₙ are rows stood upright, wₖ is a column, and x_n
 A definition is written out afresh at each use, so E(W + Δ) changes the W inside R = XW - T too.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class Definition(NamedTuple):
     previous: "Definition | None"  # What the name means inside the body.
 
 
-class Scopes(Names):
+class Scopes(Names, ABC):
     def __init__(self, usage: Usage, guesses: Guesses) -> None:
         super().__init__(usage, guesses)
         self.definitions: dict[Key, Definition] = {}
@@ -40,8 +41,8 @@ class Scopes(Names):
         self.notes: dict[str, None] = {}
         self.first_unit: Node | None = None  # What e₁ means, once X has a first column of ones.
 
-    def node(self, syntax: Syntax) -> Node:
-        raise NotImplementedError
+    @abstractmethod
+    def node(self, syntax: Syntax) -> Node: ...
 
     @contextmanager
     def inside(

@@ -197,9 +197,8 @@ class _Gatherer:
             cues = cues - {"reason"} | {"where"}
         elif late & words.PROVIDED and self.main and not late & words.BECAUSE:
             cues = cues - {"reason"} | {"if", "assume"}
-        if (
-            said in (["at"], ["for"]) and self.lead[-1].word and not self.conditions
-        ):  # As in "At W = 0, ...".
+        # As in "At W = 0, ...".
+        if said in (["at"], ["for"]) and self.lead[-1].word and not self.conditions:
             cues.add("assume")
         if "if" in said:
             cues.add("for now")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from . import words
+from .signs import SIGNS
 
 HAT, BAR = "\u0302", "\u0304"
 
@@ -24,65 +25,6 @@ OPENING, CLOSING = ("(", "[", "{", "⟨"), (")", "]", "}", "⟩")
 OPERATORS = ("+", "-", "*", "·", "⊙", "/", "^", "relation")
 
 
-def _table(text: str) -> dict[str, tuple[str, str]]:
-    """Each line has a kind, the token's text, and its spellings."""
-    rows = (line.split() for line in text.strip().splitlines())
-    return {spelling: (kind, plain) for kind, plain, *spellings in rows for spelling in spellings}
-
-
-_SIGNS = _table(r"""
-    arrow ⇒ => ==> <=> <==> -> --> ⇒ ⟹ ⇔ ⟺ → ⟶ ∴ \Rightarrow \implies \iff \Leftrightarrow \to
-    arrow ⇒ \Longrightarrow \Longleftrightarrow \rightarrow \longrightarrow \therefore
-    relation = = == ≡ \equiv
-    relation := := ≔ ≜ ← \coloneqq \triangleq \leftarrow \gets
-    relation =: =: \eqqcolon
-    relation ≥ >= ≥ ⩾ ⪰ ≽ \ge \geq \geqslant \succeq
-    relation ≤ <= ≤ ⩽ ⪯ \le \leq \leqslant \preceq
-    relation > > ≻ \gt \succ
-    relation < < ≺ \lt \prec
-    relation ≠ != =/= ≠ \ne \neq
-    relation ≈ ≈ ∝ ~= \approx \propto \simeq \sim
-    word in ∈ \in
-    word for ∀ \forall
-    word because ∵ \because
-    word done ✓ ✔ ∎ □ ■ \checkmark \qed \square \blacksquare \Box
-    stop ; ; \\ \newline \cr
-    + + +
-    - - - − – ‐
-    * * * @ ∗ .dot \ast
-    * × × \times
-    · · · ⋅ • \cdot \bullet
-    ⊙ ⊙ ⊙ ∘ .* \odot \circ
-    / / / ./ ÷ \div
-    ^ ^ ^ **
-    ' ' ' ’ ′ .T \prime
-    top T ⊤ \top \intercal \T \transpose
-    † † † \dagger \dag
-    mark * ⋆ ★ \star
-    mark ~ ~ ˜
-    ( ( ( \{ \lbrace
-    ) ) ) \} \rbrace
-    [ [ [ \lbrack
-    ] ] ] \rbrack
-    ⟨ ⟨ ⟨ \langle
-    ⟩ ⟩ ⟩ \rangle
-    ‖ ‖ || ‖ ∥ \| \Vert \lVert \rVert \parallel
-    | | | \vert \lvert \rvert \mid
-    , , ,
-    : : : \colon
-    ∂ ∂ ∂ \partial
-    ∇ ∇ ∇ \nabla \grad
-    ∑ ∑ ∑ \sum
-    ∑ ∏ ∏ \prod
-    frac frac \frac \dfrac \tfrac \cfrac \nicefrac
-    function sqrt √
-    number 1/2 ½
-    number 1/3 ⅓
-    number 1/4 ¼
-    number 3/4 ¾
-    reals R ℝ \R \Reals
-    dots ... ... .. … ⋯ \dots \ldots \cdots
-""")
 _MARKS = {"hat": HAT, "bar": BAR, "tilde": "~", "star": "*"}
 _ACCENTS = _MARKS | {"widehat": HAT, "overline": BAR, "widetilde": "~"}
 _COMBINING = {"\u0302": HAT, "\u0303": "~", "\u0304": BAR, "\u0305": BAR, "ˆ": HAT, "¯": BAR}
@@ -120,7 +62,7 @@ _PIECES = {
     "raised": r"⁻?[⁰¹²³⁴-⁹]+|⁻?[ᵀᵗ]|⁺|⁽.⁾|⁻?[ᵃᵇᶜᵈᵏᵐⁿⁱʲᵘᵛʷˣʸᶻ]+",
     "lowered": r"[₀-₉ₐ-ₜᵢ-ᵥⱼ]+",
     "sign": "|".join(
-        re.escape(sign) for sign in sorted(_SIGNS, key=len, reverse=True) if sign[0] != "\\"
+        re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True) if sign[0] != "\\"
     )
     + r"|\\[\\{}|]",
     "other": ".",
@@ -228,13 +170,13 @@ class _Scanner:
             self.at -= 1
             self._add("stop", ".")
         else:
-            self._add(*_SIGNS[text])
+            self._add(*SIGNS[text])
 
     def _raised(self, text: str) -> None:
         self._add("^")
         self._add("{")
         for x in re.findall("[0-9]+|.", normalize("NFKC", text)):
-            self._add(*_SIGNS.get(x, ("number" if x.isdigit() else "name", x)))
+            self._add(*SIGNS.get(x, ("number" if x.isdigit() else "name", x)))
         self._add("}")
 
     def _lowered(self, text: str) -> None:
@@ -244,8 +186,8 @@ class _Scanner:
         name = text[1:].rstrip("*")
         if text.endswith("*") and name not in ("operatorname", "tag"):
             text, self.at = text[:-1], self.at - 1
-        if text in _SIGNS:
-            self._add(*_SIGNS[text])
+        if text in SIGNS:
+            self._add(*SIGNS[text])
         elif name in words.GREEK:
             self._add("name", words.GREEK[name])
         elif name in _PROSE and (alone := re.match(r"\s*\{\s*([A-Za-z]+)\s*\}", self.rest)):
@@ -254,7 +196,7 @@ class _Scanner:
             self.waiting.append("mathrm" if is_math and name != "tag" else name)
         elif name == "textcolor":
             self.waiting.append("mathrm")
-            self.at += len(re.match(r"(\{\w*\})?", self.rest)[0])  # type: ignore[index]
+            self.at += self.rest.find("}") + 1  # Past the colour's name.
         elif name in (*_BOLD, *_FONTS, *_PROSE, *_ACCENTS):
             self.waiting.append(name)
         elif name in _FUNCTIONS:
@@ -313,11 +255,11 @@ class _Scanner:
             inside = self._braced()
             self.tokens.append(Token("label", inside, self.number, self.start, 2))
             return
+        under = _bare(self._braced(skip=False)).partition("_")[0]
         if (
             style in _ACCENTS
-            and len(re.findall("[A-Za-z]", _bare(self._braced(False)))) > 1
-            and "_" not in self._braced(False)
-            and _bare(self._braced(False)) not in words.GREEK
+            and len(re.findall("[A-Za-z]", under)) > 1
+            and under not in words.GREEK
         ):
             self._add("unknown", "an accent over several letters")
         shows = self._last() in ("^", "frac") or (self._last(2) == "frac" and self._last() != "{")
@@ -390,7 +332,7 @@ class _Scanner:
             self.at = self.start + 1
             self._add("name", "T")
         elif raised and run in ("top", "dagger", *_MARKS):
-            self._add(*_SIGNS.get(f"\\{run}", ("mark", _MARKS.get(run, ""))))
+            self._add(*SIGNS.get(f"\\{run}", ("mark", _MARKS.get(run, ""))))
         elif not self._keyword(run):
             if self._is_word(run):
                 self._word(run)
