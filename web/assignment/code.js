@@ -52,7 +52,11 @@ function earlierOutput(outputs) {
   const output = new Output(() => {});
   for (const piece of forPage(outputs)) output.add(piece);
   const summary = html("summary", {}, "Its output when it was last run");
-  const attributes = { class: "cell assignment-earlier", hidden: !outputs.length };
+  const attributes = {
+    class: "cell assignment-earlier",
+    hidden: !outputs.length,
+    open: Boolean(output.element.querySelector("img")),
+  };
   return html("details", attributes, summary, output.element);
 }
 

@@ -128,5 +128,8 @@ function failure({ pieces }) {
   if (!error)
     return "It did not finish. If marking cannot finish it, later questions earn nothing.";
   const cause = error.split("\n").find((line) => !line.startsWith("Line ")) ?? "";
+  const [, absent] = /^ModuleNotFoundError: (?:No module named ')?(\w+)/.exec(cause) ?? [];
+  if (absent)
+    return `It stops at importing ${absent}, which marking lacks too. Delete that import.`;
   return `It fails with ${cause.slice(0, 200)}`;
 }

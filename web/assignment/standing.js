@@ -13,11 +13,17 @@ import { joined } from "./notebook.js";
 
 /** @type {Standing} */
 const UNANSWERED = { state: "unanswered", words: "Not answered." };
+/** @type {Standing} */
+const UNFINISHED = { state: "doubtful", words: "There is still a ... to fill in." };
 /** Where the hand-out leaves room for an answer. */
 const GAP = /(^|=|return)\s*\.\.\.[ \t]*$/m;
 /** @type {Record<string, Standing>} By the pad's verdict. */
 const DERIVATIONS = {
-  proved: { state: "done", words: "Every step is proved. Check that it ends where it should." },
+  // No tick: the goal and the milestones are not in the hand-out, so the page cannot judge those.
+  proved: {
+    state: "answered",
+    words: "Every step is proved. Only marking can tell if that is all the working.",
+  },
   false: { state: "doubtful", words: "A step is false." },
   shapes: { state: "doubtful", words: "In one step the shapes do not fit." },
   unreadable: { state: "doubtful", words: "A line could not be read, so it will go to a person." },
@@ -78,9 +84,7 @@ function ofCode(parts, answered, sheet) {
   if (passes < results.length) {
     return { state: "doubtful", words: `Passes ${passes} of ${results.length} visible checks.` };
   }
-  if (parts.some(({ role, source }) => role === "code" && GAP.test(source))) {
-    return { state: "doubtful", words: "There is still a ... to fill in." };
-  }
+  if (parts.some(({ role, source }) => role === "code" && GAP.test(source))) return UNFINISHED;
   if (passes) return { state: "done", words: "Passes the visible checks." };
   const wasChecked = checks.every((part) => sheet.outcome(part)?.ok);
   return { state: "answered", words: wasChecked ? "Answered." : "Answered, but not checked." };
@@ -93,11 +97,17 @@ function ofCode(parts, answered, sheet) {
  */
 function ofDerivation(part, sheet) {
   if (!isTouched(part)) return { state: "answered", words: "Your note will go to a person." };
-  if (GAP.test(derivationIn(part.source).text)) {
-    return { state: "doubtful", words: "There is still a ... to fill in." };
-  }
+  const { text } = derivationIn(part.source);
+  if (GAP.test(text)) return UNFINISHED;
   const pad = sheet.elementOf(part)?.querySelector("[data-lsq-pad]");
   const verdict = pad?.getAttribute("data-verdict") ?? "";
+  const isJump = text.trim().split(/\n\s*/).length <= 2 && text.split("=").length <= 3;
+  if (verdict === "proved" && isJump) {
+    return {
+      state: "doubtful",
+      words: "It has only one step. Most of the points are for the working.",
+    };
+  }
   return DERIVATIONS[verdict] ?? { state: "answered", words: "Answered, but not checked." };
 }
 
