@@ -76,6 +76,14 @@ def page(new_page):
 
 
 @pytest.fixture
+def patient():
+    """Each ``expect`` waits as long as a busy machine may need."""
+    expect.set_options(timeout=2 * PATIENCE * 1000)
+    yield
+    expect.set_options(timeout=None)
+
+
+@pytest.fixture
 def show(new_page, tmp_path):
     """Saves a live figure as a page and opens it from disk. Keywords as for ``new_page``."""
 
