@@ -16,9 +16,10 @@ _QUESTIONS = {
     "reach of /": "it matters how far a / reaches here. Put brackets round the divisor",
     "reach of ln": "it matters how far ln reaches here. Put brackets round its argument",
     "reach of d/d": "it matters how far the derivative reaches here. Put brackets round all of it",
+    "prime": "a prime is taken for a transpose. For a derivative, write d/dx",
     "after a let": "it is not clear whether this carries on from the let, or from above it",
 }
-_CONVENTIONS = ("jacobian", "leading minus", "prime")  # For these, whichever way fits is taken.
+_CONVENTIONS = ("jacobian", "leading minus")  # For these, whichever way fits is taken.
 _YOUR_TURN = "Your turn: write a step to be checked, with an = in it."
 
 

@@ -33,6 +33,10 @@ def _is_column(node: Node) -> bool:
     return node.shape[1] is ONE and node.shape != SCALAR
 
 
+def _does_arithmetic(node: Node) -> bool:
+    return any(part.op not in ("transpose", "symbol") for part in tree.walk(node))
+
+
 def with_ones(node: Node, other: Node) -> Node:
     """Beside a vector, a plain 1 is a vector of ones, and so is each 1 of 1 - 1."""
     if node.shape != SCALAR or other.shape == SCALAR or ONE not in other.shape:
@@ -180,7 +184,7 @@ class Meaning(Scopes):
         if any(name.isupper() and name not in ERRORS for name in names):
             return False
         unknowns = tree.unknowns(node)
-        if len(unknowns) != 1 or unknowns[0].shape != SCALAR or node is unknowns[0]:
+        if len(unknowns) != 1 or unknowns[0].shape != SCALAR or not _does_arithmetic(node):
             return False
         if tree.has("named", node) or tree.has("call", node):
             return True

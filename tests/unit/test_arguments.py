@@ -53,6 +53,7 @@ def test_bishops_section_as_our_page_prints_it():
         ("A is almost symmetric\nA' = A", "says something in words"),
         ("P is a projection\nP' = P", "says something in words"),
         ("||A||_2^2 = tr(A'A)", "two meanings"),
+        ("(x^2)' = 2x", "write d/dx"),
         ("X^+ X = I", "only if X'X is invertible"),
         ("r is orthogonal to the columns of X\nX'r = 0", "line 1 says something in words"),
         ("X'(t - Xw) = X'r", "nothing says what r is"),
