@@ -69,6 +69,11 @@ class Argument:
         if "in general" in reading.statement.cues:
             self.premises = [x for x in self.premises if not x.step.says("for now")]
             self.last, self.solved = None, []
+        for premise in [x for x in self.premises if x.step.line and not x.solves]:
+            names = {f"any {symbol.name}" for symbol in premise.relation.symbols}
+            if names and names <= reading.statement.cues:
+                self.premises.remove(premise)
+                self.last, self.solved = None, []
         line = self.document.line_of(reading.statement.row)
         self.doubts.unclear |= dict.fromkeys(reading.facts.doubts, line)
         if reading.alias:

@@ -16,6 +16,7 @@ _QUESTIONS = {
     "reach of /": "it matters how far a / reaches here. Put brackets round the divisor",
     "reach of ln": "it matters how far ln reaches here. Put brackets round its argument",
     "reach of d/d": "it matters how far the derivative reaches here. Put brackets round all of it",
+    "d/d of a sum": "a derivative reaches only to the next + or -. Put brackets round all of it",
     "prime": "a prime is taken for a transpose. For a derivative, write d/dx",
     "after a let": "it is not clear whether this carries on from the let, or from above it",
 }

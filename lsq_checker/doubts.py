@@ -1,14 +1,23 @@
 """Reasons not to call a line false although the numbers differ: it may mean something else."""
 
+import re
+
 from . import tree
 from .lines import Step
 from .reading.document import Document
 from .reading.roles import differentiates
 from .reading.statements import Equation
-from .reading.syntax import parts
+from .reading.syntax import Syntax, parts
 from .sizes import Symbol
 
 _DERIVED = "reHPŷmμSRM"  # Names that usually stand for something made of the others.
+_DROPS_CONSTANTS = re.compile(
+    r"(?:drop|ignor|omit|discard|neglect|up to|modulo).{0,40}(?:const|depend|without|involv)", re.I
+)
+_IMPLIES_SUMS = re.compile(
+    r"einstein|repeated ind|summation convention|sums? (?:\w+ )?implied", re.I
+)
+_FACTORISES = re.compile(r"\bSVD\b|(?i:decompos|factori[sz]ation|diagonali[sz])|\(QR\)")
 
 
 class Doubts:
@@ -16,6 +25,7 @@ class Doubts:
         self.document = document
         self.unclear: dict[Symbol, int] = {}  # Unknowns, with the line whose words were not used.
         self.unread: list[Step] = []
+        self.primed: set[str] = set()  # Names such as w', where that seems to be a second w.
 
     def note(self, step: Step) -> None:
         """A statement that was not understood may have been a definition or a premise."""
@@ -30,6 +40,12 @@ class Doubts:
         for other in self.unread:
             if names & _letters(other) and _root(other) is not _root(step) and other.row < step.row:
                 return f"this may rest on line {other.line}, which must be mended first"
+        sides = [side.syntax for side in step.reading.statement.sides if side.syntax]
+        if step.verdict == "shapes":
+            self.primed |= _second_names(sides, step.says("let"))
+        if primed := self.primed & {_primed(part) for side in sides for part in parts(side)}:
+            name = min(primed)
+            return f"{name}' is taken for a transpose. If it is another name, write {name}_2"
         return ""
 
     def about(self, step: Step, context: frozenset[Symbol]) -> str:
@@ -42,7 +58,38 @@ class Doubts:
                     f"it fails in general, but line {line} says something in words that the "
                     "checker cannot use. Write that as an equation, after “assume”"
                 )
-        return self.about_reading(step) or self._new_name(step) or self._loose_ends(step, names)
+        doubt = self.about_reading(step) or self._conventions(step, context)
+        return doubt or self._new_name(step) or self._loose_ends(step, names)
+
+    def _conventions(self, step: Step, context: frozenset[Symbol]) -> str:
+        """Words that change what an equation means."""
+        assert step.relation
+        rows, sides = self.document.rows, step.relation.sides
+        so_far, near = "\n".join(rows[: step.row + 1]), rows[step.row]
+        if step.row and "=" not in rows[step.row - 1]:
+            near += f"\n{rows[step.row - 1]}"
+        if _DROPS_CONSTANTS.search(near) and not tree.has("derivative", *sides):
+            return "the sides differ, but perhaps only by a constant. Keep every term"
+        indices = {index.value.name for index in tree.free_indices(*sides)}
+        if indices and _IMPLIES_SUMS.search(so_far):
+            return "the checker does not sum over a repeated index. Write the sum, as in sum_j"
+        if _FACTORISES.search(so_far) and not context:
+            plain = {x.value.name for x in tree.unknowns(*sides) if x.op == "matrix"}
+            if factors := sorted(plain & set("UVQP")):
+                return (
+                    f"it fails for a general {factors[0]}. If its columns are orthonormal, say so"
+                )
+        statement = step.reading.statement
+        if isinstance(statement, Equation) and not statement.conditions:
+            for other in self._equations_before(step):
+                for i, sign, j in other.conditions if "case" in other.cues else ():
+                    if {i, j} <= indices:
+                        return f"it fails in general. If {i} {sign} {j} here, say so on this line"
+        return ""
+
+    def _equations_before(self, step: Step) -> list[Equation]:
+        statements = (reading.statement for reading in self.document.readings)
+        return [x for x in statements if isinstance(x, Equation) and x.row < step.row]
 
     def _new_name(self, step: Step) -> str:
         assert step.relation
@@ -84,6 +131,24 @@ class Doubts:
             if name.endswith("~") and (name[:-1] in names or f"{name[0].lower()}_0" in names):
                 return f"the checker does not know how {name} is made. State that after “assume”"
         return ""
+
+
+def _primed(syntax: Syntax) -> str:
+    is_primed = syntax.op == "transpose" and syntax.text == "'" and syntax.args[0].op == "name"
+    return syntax.args[0].text if is_primed else ""
+
+
+def _second_names(sides: list[Syntax], is_let: bool) -> set[str]:
+    """The w of w' = w + v, of "let w' = ..." or of w - w'."""
+    found = set()
+    head = _primed(sides[0]) if len(sides) > 1 else ""
+    if head and (is_let or any(x.op == "name" and x.text == head for x in parts(sides[1]))):
+        found.add(head)
+    for part in (x for side in sides for x in parts(side) if x.op == "add"):
+        terms = [x.args[0] if x.op == "minus" else x for x in part.args]
+        small = {x.text for x in terms if x.op == "name" and x.text.islower()}
+        found |= small & set(map(_primed, terms))
+    return found
 
 
 def _root(step: Step) -> object:

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from .grammar import parse
-from .habits import settled
+from .habits import settled, with_numpy_stars
 from .pieces import spelt
 from .reader import Reader
 from .readings import Reading
-from .sentences import description
+from .sentences import description, layout
 from .shapes import Inference
 from .statements import Equation, Sentence, Side, Statement, statements
 from .syntax import Choices, Syntax, Unreadable
@@ -39,6 +39,8 @@ def read(given: list[str], quotes: list[str], text: list[str], chosen: dict[str,
     """Each quote is one row. The first is the start, which a text that begins with = carries on."""
     rows, offset = [*given, *quotes, *text], len(given) + len(quotes)
     tokens, choices = settled(scan(rows)), Choices(chosen)
+    if re.search(r"@|\b(?:np|numpy)\.", re.sub("#.*", "", "\n".join(text))):
+        tokens[offset:] = [with_numpy_stars(row, rows) for row in tokens[offset:]]
     task, _ = statements(tokens[: len(given)], choices)
     quoted = [
         next(iter(statements([row], choices)[0]), None) for row in tokens[len(given) : offset]
@@ -50,7 +52,9 @@ def read(given: list[str], quotes: list[str], text: list[str], chosen: dict[str,
     start = quoted[0] if quoted and isinstance(quoted[0], Equation) else None
     typed, remarks = statements(tokens[offset:], choices, start)
     everything = [*task, *filter(None, quoted), *typed]
-    inference = Inference(everything, _parsed(everything, choices), chosen)
+    usage = _parsed(everything, choices)
+    usage.layout = layout([spelt(row) for row in tokens])
+    inference = Inference(everything, usage, chosen)
     reader, readings = inference.run()
     of = {reading.statement: reading for reading in readings}
     return Document(

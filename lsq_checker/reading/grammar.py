@@ -77,7 +77,8 @@ class _Parser(Cursor):
             elif self.accept("at"):
                 factors, joins = [self.evaluated(_product(factors, joins))], ""
             elif self.next.kind in ("*", "·", "⊙"):
-                joins += self.take().kind
+                sign = self.take()
+                joins += "∗" if sign.text == "∗" else sign.kind
                 factors.append(self.signed_factor())
             elif self.starts_factor():
                 joins += " "
@@ -190,6 +191,10 @@ class _Parser(Cursor):
 
     def atom(self) -> Syntax:
         token = self.next
+        if token.text == "E" and self.peek(1).kind == "[" and not self.peek(1).gap:
+            inside = "".join(x.text for x in self.inside(1))
+            if not re.fullmatch("[i-n0-9:](,[a-z0-9:])?", inside):
+                raise Unreadable("the checker does not read an expectation", token)
         if token.kind == "name":
             return self.called(self.name())
         if token.kind == "number":
@@ -534,7 +539,13 @@ class _Parser(Cursor):
                 options.reverse()
             if self.choices.pick("reach of d/d", *options) == "bracket":
                 return Syntax("derivative", (self.bracket(), *variables))
-        return Syntax("derivative", (self.term(), *variables))
+        terms = [self.term()]
+        while (
+            self.next.kind in ("+", "-") and self.choices.pick("d/d of a sum", "no", "yes") == "yes"
+        ):
+            terms.append(self.term())
+        body = Syntax("group", (Syntax("add", tuple(terms)),)) if len(terms) > 1 else terms[0]
+        return Syntax("derivative", (body, *variables))
 
     def is_product_rule(self) -> bool:
         """Whether another d/d has a factor before it, as in d/dx(u) v + u d/dx(v)."""

@@ -54,6 +54,14 @@ def settled(rows: list[list[Token]]) -> list[list[Token]]:
     return result
 
 
+def with_numpy_stars(row: list[Token], rows: list[str]) -> list[Token]:
+    """Beside @, a * may multiply entry by entry, so it is told apart as ∗."""
+    return [
+        x._replace(text="∗") if x.kind == "*" and rows[x.row].startswith("*", x.column) else x
+        for x in row
+    ]
+
+
 def _is_matrix(a: Token, b: Token, c: Token, d: Token) -> bool:
     if a.kind == "name" or a.bold:
         return True

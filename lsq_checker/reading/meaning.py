@@ -107,6 +107,8 @@ class Meaning(Scopes):
                     factors = [tree.times(tree.transpose(earlier), factor)]
                 else:
                     factors = [self.by_entries(tree.times, earlier, factor)]
+            elif before == "∗" and SCALAR not in (factor.shape, tree.times(*factors).shape):
+                raise Undecided("in numpy, * multiplies entry by entry. Write ⊙ for that, or @")
             else:
                 factors.append(factor)
         return tree.times(*factors)
@@ -370,7 +372,13 @@ class Meaning(Scopes):
                 raise Undecided("the checker sums only over the whole range of an index")
             return []
         size = self.guesses.typed(last.strip(","))
-        return [self.guesses.settled(size.plus(1)) if first == "0" else size]
+        # A sum to N - 1 must not make N - 1 the guess at the number of points.
+        is_off = last in ("N", "N+1") if first == "0" else bool(re.match(r"\w-|N\+", last))
+        stated = (x for declared in self.declared.values() for x in declared.shape or ())
+        count = self.guesses.settled(size.plus(1)) if first == "0" else size
+        if is_off and count not in map(self.guesses.typed, stated):
+            raise Undecided("the checker sums only over the whole range of an index")
+        return [count]
 
     def is_sigmoid(self, name: Syntax) -> bool:
         key = self.usage.key(name)

@@ -160,7 +160,7 @@ class Names:
             )
             if may_differ and guesses.pick("book X", "book", "free") == "free":
                 return None
-            return n, d
+            return (d, n) if usage.layout == "column" else (n, d)
         if key.letter[0] == "W":
             may_differ = "T" not in letters and (bool(letters & set("wβθ")) or "X" not in letters)
             options = ["book", "transposed", "column"]

@@ -34,6 +34,7 @@ class Reader:
         self.sentences = [x for x in statements if isinstance(x, Sentence)]
         self.ends: dict[Equation | None, tuple[Side | None, bool]] = {None: (None, False)}
         self.any_claim = False
+        self.set_by_task: set[Key] = set()
         self.outside_if: dict[Key, Declared] | None = None  # To go back to at "in general".
 
     def read(self, statement: Statement) -> Reading:
@@ -50,6 +51,9 @@ class Reader:
                 old = self.outside_if.get(key, Declared())
                 meaning.declare(key, kind=old.kind, facts=old.facts)
             self.outside_if = None
+        for key in meaning.declared:
+            if f"any {key}" in statement.cues and key not in self.set_by_task:
+                meaning.declare(key, kind="matrix", facts=frozenset())
         self.fitting.met_before = set(self.guesses.offered)
         reading = self._until_it_fits(statement)
         if isinstance(statement, Equation) and "reason" not in statement.cues:
@@ -57,6 +61,8 @@ class Reader:
         for key in meaning.declared.keys() - meaning.definitions.keys():
             if str(key) in meaning.leaves and not key.indices:
                 meaning.renew(key)
+        if "task" in statement.cues:
+            self.set_by_task = set(meaning.declared)
         reading.leaves = dict(meaning.leaves)
         return reading
 

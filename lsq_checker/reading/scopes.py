@@ -263,7 +263,10 @@ class Scopes(Names, ABC):
         )
         options = ["column", "row"] if by_column else ["row", "column"]
         is_free = key.capital in self.declared or key.letter[0] not in "xtwXTW"
-        if key.is_capital and not by_column:
+        is_free |= self.usage.layout == "column"
+        if cut := self._stated_cut(whole, key, letters[0]):
+            options = [cut]
+        elif key.is_capital and not by_column:
             options = ["flat", "row"]
         elif not is_free:
             transposed = self.guesses.chosen.get("first use of W") == "transposed"
@@ -275,6 +278,17 @@ class Scopes(Names, ABC):
             cut = self.guesses.pick(f"first use of {key}_n", "row", "flat")
         row = tree.entry(whole, places[0], None)
         return row if cut == "flat" else tree.transpose(row)
+
+    def _stated_cut(self, whole: Node, key: Key, letter: str) -> str:
+        """Whether a point is a row or a column, where the words or the shape leave no choice."""
+        if key.is_capital:
+            return ""
+        if key.letter[0] == "x" and self.usage.layout and letter in "ni":
+            return self.usage.layout
+        rows, columns = (size is self.guesses.typed("N") for size in whole.shape)
+        if letter == "n" and key.letter[0] in "xtφ" and rows != columns:
+            return "row" if rows else "column"
+        return ""
 
     def pick_out(self, whole: Node, places: list[Node]) -> Node:
         return self.entry(whole, list(places))

@@ -68,6 +68,13 @@ _MENTION = re.compile(
     r"\b(?:show|prove|whether|not true|not the case|(?:false|wrong) that)\b[^:,]*$"
     r"|^(?:is|are)$"
 )
+_POINT = r"(?:sample|example|observation|point|input|instance|x [in])s?\b(?! feat| var| dim)"
+_FILLER = r"(?: (?:an?|the|one|single|data|training|stored|stacked|arranged|[Nn]))*"
+_LAYOUT = re.compile(
+    rf"\b(row|column)s?(?: of X)? (?:is|are|as|holds?|per){_FILLER} {_POINT}"
+    rf"|\b{_POINT}(?: are| is)?{_FILLER} (?:is|are|as|in|per)(?: an?| the| its)? (row|column)s?\b"
+    r"(?! vector| of [^X])"
+)
 _NOUNS = dict.fromkeys(["gradient", "grad", "derivative", "hessian"], "∇")
 _NOUNS |= {"trace": "tr", "determinant": "det", "inverse": "inv"}
 _NOUNS |= {noun: noun for noun in ("transpose", "norm", "rank")}
@@ -144,6 +151,26 @@ def spoken(lead: list[Piece]) -> list[Token]:
     is_second = "hessian" in said or "second" in said
     nabla = [made("∇"), made("∇")] if is_second else [made("∇")]
     return [*nabla, made("by"), *by, *operand] if by else [*nabla, *operand]
+
+
+def layout(rows: list[str]) -> str:
+    """Whether the points are said to be the "row"s of X or its "column"s, if just one is said."""
+    found = (x for row in rows if not re.search(r"not |n't", row) for x in _LAYOUT.finditer(row))
+    # That xₙ "is a column" says only that it stands upright.
+    upright = re.compile(r"(?:is a|are|as a) columns?\b(?! of X)")
+    said = {x[1] or x[2] for x in found if not upright.search(x.string, x.start())}
+    return said.pop() if len(said) == 1 else ""
+
+
+def made_general(text: str) -> set[str]:
+    """The matrices of which words such as "for general A" take back what was said before."""
+    found = re.findall(
+        r"\b(?:general|arbitrary|any|non-?symmetric)(?: square| real| matrix)* ([A-Z])(?! [x×])\b"
+        r"|\b([A-Z]) (?:(?:is|be)(?: now)?(?: an?)? (?:general|arbitrary)(?: square| matrix)*$"
+        r"|(?:is not|isn't|is no longer|need not be)(?: necessarily)? (?:symm|diag|ortho))",
+        text,
+    )
+    return {before or after for before, after in found}
 
 
 def only_mentions(lead: str) -> bool:

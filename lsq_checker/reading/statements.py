@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from . import words
 from .pieces import SHAPE, Piece, pieces, spelt
-from .sentences import describes, only_mentions, spoken, subject_meant
+from .sentences import describes, made_general, only_mentions, spoken, subject_meant
 from .syntax import Choices, Syntax, Unreadable
 from .tokens import CLOSING, OPENING, OPERATORS, Token
 
@@ -29,7 +29,8 @@ class Equation:
 
     Its ``cues`` come from the words round it: "let", "assume", "so", "zero" (a derivative is set to
     it), "fact" (about the data), "reason" (in the margin), "recall", "answer", "for now"
-    (after an if), "in general", "announced" (by words on the line above) and "words" (any at all).
+    (after an if), "in general", "announced" (by words on the line above), "words" (any at all),
+    "case" (under a heading such as "for j ≠ k") and "any A" (A is no longer special).
     """
 
     sides: list[Side]
@@ -167,6 +168,9 @@ class _Gatherer:
                     else {"zero"}
                 )
                 self.carried |= cues & kept | {"announced"}
+                self.carried |= {cue for cue in cues if cue.startswith(("any ", "in general"))}
+            elif self.last and self.last is self.main:
+                self.last.cues |= {cue for cue in cues if cue.startswith("any ")}
         elif aside and self.main and "zero" in self._cues(aside):
             self.main.cues.add("zero")
         self.lead, self.last = [], None
@@ -202,8 +206,10 @@ class _Gatherer:
             cues.add("assume")
         if "if" in said:
             cues.add("for now")
-        if said[-2:] == ["in", "general"] or "otherwise" in said:
+        lead = spelt([token for piece in self.lead for token in piece.tokens])
+        if re.search(r"\b(?:in general|general case|generally|otherwise)\b", lead):
             cues.add("in general")
+        cues |= {f"any {name}" for name in made_general(lead)}
         if set(said) & words.ANSWERS:
             cues.add("answer")
         tests = {"zero": words.TO_ZERO, "fact": words.OF_THE_DATA, "hessian": {"hessian"}}
@@ -372,6 +378,8 @@ class _Gatherer:
         if cues & {"where", "if"}:
             return
         equation.conditions += self.conditions
+        if self.conditions:
+            equation.cues.add("case")
         self.main, self.carried, self.conditions = equation, set(), []
         is_open = self.chain and (self.chain.continues or len(self.chain.sides) == 1)
         self.interrupted = self.chain if is_open and "let" in cues else None
@@ -445,6 +453,7 @@ class _Gatherer:
             return 0
         if not describes(f"{before} {after}"):
             cues.add("vague")
+        cues |= {f"any {name}" for name in made_general(f"{before} {spelt(first.tokens)} {after}")}
         sides = [Side("", piece.tokens[0].row, piece.tokens) for piece in subjects]
         column = (row[at + 1].tokens or first.tokens)[0].column
         self._place(Sentence(first.tokens[0].row, sides, before, after, cues, column))

@@ -10,7 +10,7 @@ from .tokens import Token
 class Syntax(NamedTuple):
     """``op`` says what it is, and ``text`` which one: the name, the number or the function.
 
-    A product's ``text`` has a character for each join: "*", "·", "⊙", or a space for none.
+    A product's ``text`` has a character for each join: "*", numpy's "∗", "·", "⊙" or a space.
     """
 
     op: str

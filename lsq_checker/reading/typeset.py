@@ -120,7 +120,7 @@ class Typesetter:
         latex = self(syntax.args[0])
         for before, join, arg in zip(syntax.args, syntax.text, syntax.args[1:], strict=False):
             factor = self(arg)
-            if join == "*" and before.op == "name" and arg.op == "group":
+            if join in "*∗" and before.op == "name" and arg.op == "group":
                 join = "times"  # Or it would look like a call.
             if join not in _JOINS and (factor.lstrip("{")[:1].isdigit() or join == "times"):
                 latex += r" \ast " + factor if join == "times" else r" \times " + factor

@@ -53,6 +53,7 @@ class Usage:
         self.defined: set[Key] = set()  # Those that stand alone before an equals sign.
         self.diagonals: set[str] = set()  # The letters in a diag(...).
         self.moving: list[Key] = []  # The names that have a differential, such as dW.
+        self.layout = ""  # "row" or "column", if the text says which of X a point is.
         self.has_gram = False  # Whether X'X appears.
         for part in everything:
             self._note(part)
