@@ -64,6 +64,8 @@ class Doubts:
     def _conventions(self, step: Step, context: frozenset[Symbol]) -> str:
         """Words that change what an equation means."""
         assert step.relation
+        if step.says("either"):
+            return "this fails by itself, and the checker does not judge cases joined by “or”"
         rows, sides = self.document.rows, step.relation.sides
         so_far, near = "\n".join(rows[: step.row + 1]), rows[step.row]
         if step.row and "=" not in rows[step.row - 1]:

@@ -94,6 +94,8 @@ def facts_of(meaning: Derivatives, sentence: Sentence, after_a_claim: bool) -> F
             meaning.definitions.pop(meaning.usage.key(subject), None)
             meaning.declared.pop(meaning.usage.key(subject), None)
         free = is_free(meaning, subject)
+        if said.withheld and not free:
+            found.doubts |= meaning.node(subject).symbols
         if not free and not (said.traits or (stated and said.vague)):
             continue
         traits = set(said.traits)

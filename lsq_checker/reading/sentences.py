@@ -68,6 +68,15 @@ _MENTION = re.compile(
     r"\b(?:show|prove|whether|not true|not the case|(?:false|wrong) that)\b[^:,]*$"
     r"|^(?:is|are)$"
 )
+# Words before a name which make the sentence about something else, or about only a part of it.
+_INDIRECT = re.compile(
+    r"(?<!row )(?<!rows )(?<!column )(?<!columns )(?<!entry )(?<!entries )(?<!element )"
+    r"(?<!elements )(?<!components )(?<!each )(?<!both )(?<!all )"
+    r"\bof(?: the)?(?: matri\w+| vectors?)?$"
+    r"|\b(?:some|most|one|two|first|second|last|other|diagonal)(?: of the)? \w+ of$"
+    rf"|\b(?:either|unless|n?or|{'|'.join(sorted(words.OPERATIONS))})$"
+)
+_QUALIFIED = re.compile(r"(?<!, )\bor\b|\b(?:unless|except|only (?:if|when|in|on|for)|in its)\b")
 _POINT = r"(?:sample|example|observation|point|input|instance|x [in])s?\b(?! feat| var| dim)"
 _FILLER = r"(?: (?:an?|the|one|single|data|training|stored|stacked|arranged|[Nn]))*"
 _LAYOUT = re.compile(
@@ -85,16 +94,21 @@ _LENGTH = re.compile(
 
 
 class Description(NamedTuple):
-    """``form`` is "scalar", "column", "row" or nothing. ``vague``: words were left over."""
+    """``form`` is "scalar", "column", "row" or nothing. ``vague``: words were left over.
+
+    ``withheld``: it names traits, but does not plainly give them to the subject.
+    """
 
     shape: tuple[str, str] | None
     form: str
     traits: frozenset[str]
     vague: bool
+    withheld: bool
 
 
 def description(before: str, after: str) -> Description:
     """From the words before the subject and after it, each token with a space after it."""
+    is_indirect = bool(after and _INDIRECT.search(before))
     if after and not re.search(r"\b(?:rows?|columns?|entries) of$", before):
         before = " ".join(re.findall(r"\b(?:matrix|vector|scalar)s?$", before))
     text, traits = f"{before} {after}".strip(), set()
@@ -104,6 +118,10 @@ def description(before: str, after: str) -> Description:
         text, count = pattern.subn(" ", text)
         if count and trait and not is_hedged:
             traits.add(trait)
+    is_partial = is_indirect and traits != {"first column ones"}
+    withheld = bool(traits and (is_partial or _QUALIFIED.search(after)))
+    if withheld:
+        traits, is_unsure = set(), True
     shape, form = None, ""
     if found := SHAPE.search(re.sub(r"R \^ [({] (.*?) [)}](?! [x×*])", r"\1", text)):
         shape = found[1], found[2]
@@ -124,7 +142,7 @@ def description(before: str, after: str) -> Description:
         word for word in text.split() if len(word) > 1 and word[:2].isalpha() and word.islower()
     ]
     vague = any(word not in words.HARMLESS and word not in words.IS for word in left)
-    return Description(shape, form, frozenset(traits), vague or is_unsure)
+    return Description(shape, form, frozenset(traits), vague or is_unsure, withheld)
 
 
 def describes(text: str) -> bool:

@@ -30,7 +30,8 @@ class Equation:
     Its ``cues`` come from the words round it: "let", "assume", "so", "zero" (a derivative is set to
     it), "fact" (about the data), "reason" (in the margin), "recall", "answer", "for now"
     (after an if), "in general", "announced" (by words on the line above), "words" (any at all),
-    "case" (under a heading such as "for j ≠ k") and "any A" (A is no longer special).
+    "case" (under a heading such as "for j ≠ k"), "either" (beside an "or") and "any A" (A is no
+    longer special).
     """
 
     sides: list[Side]
@@ -370,6 +371,8 @@ class _Gatherer:
             while len(self.lead) > 1 and self.lead[-1].kind == "," and self.lead[-2].is_name:
                 self.found.append(Equation(_split(self.lead[-2].tokens) + sides[1:], cues))
                 del self.lead[-2:]
+        if [x.word for x in self.lead if x.word] == ["or"]:
+            self._pair_alternatives(equation)
         self._place(equation)
         if "reason" in cues:
             return
@@ -386,6 +389,17 @@ class _Gatherer:
         if not (is_open and "assume" in cues):
             self.chain = equation
         self.may_run_on = self.chain is equation
+
+    def _pair_alternatives(self, second: Equation) -> None:
+        """The "or" of "a = b or a = -b" need not mean "that is", so neither half is asserted."""
+        first = self.last
+        if not isinstance(first, Equation):
+            return
+        for equation in first, second:
+            equation.cues.add("either")
+            if "assume" in first.cues:
+                why = "only one case can be assumed at a time. For “that is”, write “i.e.”"
+                equation.sides[-1].problem = Unreadable(why, self.lead[-1].tokens[0])
 
     def _completes(
         self, chain: Equation, sides: list[Side], piece: Piece, rest: list[Piece]

@@ -26,6 +26,38 @@ def test_finds_the_first_wrong_line_and_no_other(case):
     assert refuted[:1] == [case["wrong"]] if case["wrong"] else result.solved, result
 
 
+@pytest.mark.parametrize(
+    "premise, claim",
+    [
+        ("A is symmetric or B is symmetric", "A' = A"),
+        ("A is symmetric or skew-symmetric", "A' = A"),
+        ("A is symmetric only when B is", "A' = A"),
+        ("Unless A is symmetric, this fails", "A' = A"),
+        ("One of A and B is symmetric", "B' = B"),
+        ("The product of A and B is symmetric", "B' = B"),
+        ("The square of A is symmetric", "A' = A"),
+        ("The diagonal entries of A are positive", "A' = A"),
+        ("Some columns of X sum to zero", "1'X = 0"),
+        ("The first column of X sums to zero", "1'X = 0"),
+        ("Assume A = 0 or B = 0", "A = 0"),
+        ("Assume AB = 0 or BA = 0", "ABA + BA = 0"),
+    ],
+)
+def test_what_is_said_of_a_part_or_of_one_case_is_not_assumed_of_the_whole(premise, claim):
+    result = check_steps(f"{premise}\n{claim}")
+    assert not result.solved and "proved" not in [step.verdict for step in result.steps], result
+
+
+def test_a_line_that_may_rest_on_unused_words_is_not_refuted():
+    assert check_steps("The inverse of AB is symmetric\n(AB)' = AB").verdict == "undecided"
+    assert check_steps("Each of A and B is symmetric\n(AB)' = BA").solved
+
+
+def test_alternatives_are_not_refuted_one_by_one():
+    assert check_steps("Assume a^2 = b^2\na = b or a = -b").verdict == "undecided"
+    assert check_steps("X'(Xw - t) = 0\nX'Xw = X't or w = inv(X'X)X't").solved
+
+
 def test_bishops_section_as_our_page_prints_it():
     displays = re.findall(r"\$\$\n(.*?)\n\$\$", notebooks.chapters()["bishop"], re.S)
 
