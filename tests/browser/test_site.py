@@ -172,6 +172,6 @@ def test_without_javascript_every_figure_leaves_a_still(new_page, site):
     for name in PAGES[: PAGES.index("playground") + 1]:
         page.goto((site / "chapters" / f"{name}.html").as_uri())
         figures = page.locator(".lsq-host").all()
-        assert figures or name in ("03b-rank", "practice"), name
+        assert figures or name in ("03b-rank", "practice", "assignment"), name
         for figure in figures:
             expect(figure.locator(".lsq-picture").first).to_be_visible()

@@ -10,7 +10,8 @@ export async function mathJax() {
   if (!window.MathJax?.startup) {
     await loadScript(new URL("_static/mathjax/tex-chtml-full.js", ROOT));
   }
-  await window.MathJax?.startup?.promise;
+  if (!window.MathJax?.startup) return undefined; // Only its settings are there; the TeX stays.
+  await window.MathJax.startup.promise;
   return window.MathJax;
 }
 

@@ -67,7 +67,7 @@ function holder(piece) {
 export async function typesetIn(element) {
   const MathJax = await mathJax();
   const holders = [...element.querySelectorAll(".lsq-pad-raw")];
-  if (!MathJax?.typeset || holders.length === 0) return;
+  if (!MathJax || holders.length === 0) return;
   MathJax.typeset(holders);
   MathJax.typesetClear(holders);
   for (const each of holders) {
